@@ -1,0 +1,1 @@
+"""The `olscourse` command: release, collect, grade, report and export homework."""

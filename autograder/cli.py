@@ -1,0 +1,25 @@
+"""The `olscourse` command."""
+
+from importlib import import_module
+
+import click
+
+COMMANDS = ["lab", "release", "publish", "collect", "grade", "export", "demo"]
+
+
+class Commands(click.Group):
+    """Imports a command's module only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(import_module(f"autograder.commands.{cmd_name}"), cmd_name)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="olslib")
+def main() -> None:
+    """Teach, hand out and grade the olslib econometrics course."""

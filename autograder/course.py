@@ -1,0 +1,113 @@
+"""Where things are in an nbgrader course folder."""
+
+import glob
+import re
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets.config import Config, PyFileConfigLoader
+
+from autograder.errors import CourseError
+
+CONFIG_FILE = "nbgrader_config.py"
+STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"
+
+
+class Course:
+    """A course folder, laid out as its `nbgrader_config.py` says.
+
+    nbgrader takes over a second to import, so the settings are read without it.
+    """
+
+    def __init__(self, root: Path | str = ".", config: Config | None = None) -> None:
+        self.root = Path(root).resolve()
+        self.config = read_config(self.root) if config is None else config
+        if not self.folder("source").is_dir():
+            self.root = (self.root / self.setting("CourseDirectory.root", ".")).resolve()
+
+    def setting(self, name: str, default: Any) -> Any:
+        """The value of `c.Section.option`, or `default`."""
+        section, option = name.split(".")
+        value = self.config[section].get(option, default)
+        # `c.Section.option.append(...)` leaves a recipe to apply to the default.
+        return value.get_value(default) if hasattr(value, "get_value") else value
+
+    @property
+    def course_id(self) -> str:
+        return self.setting("CourseDirectory.course_id", "").strip()
+
+    @property
+    def db_url(self) -> str:
+        url = self.setting("CourseDirectory.db_url", "") or "sqlite:///gradebook.db"
+        file = url.removeprefix("sqlite:///")
+        return url if file == url else f"sqlite:///{self.root / file}"
+
+    @property
+    def ignored(self) -> list[str]:
+        """Patterns for the files and folders that nbgrader leaves out of an assignment."""
+        default = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
+        return self.setting("CourseDirectory.ignore", default)
+
+    def folder(self, step: str) -> Path:
+        """The top folder of a step: source, release, submitted, autograded or feedback."""
+        return self.root / self._directory(step)
+
+    def source(self, hw: str) -> Path:
+        return self._path("source", ".", hw)
+
+    def release(self, hw: str) -> Path:
+        return self._path("release", ".", hw)
+
+    def submitted(self, student: str, hw: str) -> Path:
+        return self._path("submitted", student, hw)
+
+    def autograded(self, student: str, hw: str) -> Path:
+        return self._path("autograded", student, hw)
+
+    def feedback(self, student: str, hw: str) -> Path:
+        return self._path("feedback", student, hw)
+
+    def reports(self, hw: str) -> Path:
+        return self.root / "reports" / hw
+
+    def assignments(self) -> list[str]:
+        """The names of the assignments that have a master."""
+        names = self._matches(self.source("\0"))
+        return [name for name in names if any(self.source(name).glob("*.ipynb"))]
+
+    def students(self, hw: str) -> list[str]:
+        """Everyone who has a folder for `hw` in submitted/."""
+        return self._matches(self.submitted("\0", hw))
+
+    def _directory(self, step: str) -> str:
+        return self.setting(f"CourseDirectory.{step}_directory", step)
+
+    def _path(self, step: str, student: str, hw: str) -> Path:
+        structure = self.setting("CourseDirectory.directory_structure", STRUCTURE)
+        return self.root / structure.format(
+            nbgrader_step=self._directory(step), student_id=student, assignment_id=hw
+        )
+
+    @staticmethod
+    def _matches(template: Path) -> list[str]:
+        """The names that make `template` a folder when they take the place of its NUL."""
+        pattern = re.compile(re.escape(str(template)).replace("\0", "(.+)"))
+        paths = glob.glob(glob.escape(str(template)).replace("\0", "*"))  # noqa: PTH207
+        found = (pattern.fullmatch(path) for path in paths if Path(path).is_dir())
+        return sorted(match[1] for match in found if match)
+
+
+def read_config(root: Path) -> Config:
+    """nbgrader's settings: Jupyter's folders first, then the course's own file over them."""
+    config = Config()
+    for folder in [*map(Path, reversed(jupyter_config_path())), root]:
+        if (folder / CONFIG_FILE).is_file():
+            try:
+                config.merge(PyFileConfigLoader(CONFIG_FILE, str(folder)).load_config())
+            except Exception as error:
+                raise CourseError(
+                    f"{folder / CONFIG_FILE} failed with {type(error).__name__}: {error}. "
+                    "Mend it and try again."
+                ) from error
+    return config

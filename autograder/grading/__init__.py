@@ -1,0 +1,1 @@
+"""Grading a class: one pure function, a pool that calls it, and one writer."""

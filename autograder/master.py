@@ -1,0 +1,100 @@
+"""An assignment's master: its notebooks, its data files and its questions."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+Kind = Literal[
+    "text",  # the instructor's prose
+    "setup",  # the instructor's code, locked or not
+    "answer",  # a solution cell that tests grade
+    "manual",  # a solution cell that a person marks
+    "test",
+    "task",  # an instruction that a person marks, answered in any cells
+    "scratch",  # a cell that the student added; never in a master
+]
+ANSWERS = ("answer", "manual")
+GRADED = ("test", "manual", "task")
+HEADING = re.compile(r"^```.*?^```|^#{1,6} +([^\n]+?)[ #]*$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    id: str  # nbgrader's id; a cell without one is named by its place
+    kind: Kind
+    cell_type: str
+    source: str  # with solutions, hidden tests and mark schemes
+    released: str  # as students get it
+    points: float = 0.0
+    cell_id: str = ""  # Jupyter's id
+    nbgrader: dict[str, Any] = field(default_factory=dict)  # its metadata
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class MasterNotebook:
+    name: str  # without .ipynb
+    cells: tuple[MasterCell, ...]
+    kernelspec: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return next((title for cell in self.cells for title in headings(cell)), self.name)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A cell that carries points, and the answer cells that lead up to it."""
+
+    name: str  # its column in grades.csv: the id, or notebook/id if notebooks share the id
+    title: str  # the heading that it stands under
+    notebook: str
+    id: str
+    kind: Kind
+    points: float
+    answers: tuple[str, ...]  # ids of the answer cells since the question before
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str
+    notebooks: tuple[MasterNotebook, ...]
+    files: dict[str, bytes]  # by relative path
+    editable: tuple[str, ...] = ()  # files of which the student's own version counts
+    fingerprint: str = ""  # changes whenever anything above does
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        questions = [question for book in self.notebooks for question in _questions(book)]
+        uses = Counter(question.id for question in questions)
+        return tuple(
+            replace(q, name=f"{q.notebook}/{q.id}") if uses[q.id] > 1 else q for q in questions
+        )
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(question.points for question in self.questions), 6)
+
+
+def headings(cell: MasterCell) -> list[str]:
+    """A Markdown cell's headings. A comment in a fenced block of code is not one."""
+    found = HEADING.findall(cell.released) if cell.cell_type == "markdown" else []
+    return [title for title in found if title]
+
+
+def _questions(notebook: MasterNotebook) -> list[Question]:
+    questions: list[Question] = []
+    title, answers = "", []
+    for cell in notebook.cells:
+        if cell.kind not in ANSWERS:
+            title = [title, *headings(cell)][-1]
+        else:
+            answers.append(cell.id)
+        if cell.kind in GRADED:
+            place = (title or cell.id, notebook.name, cell.id)
+            questions.append(Question(cell.id, *place, cell.kind, cell.points, tuple(answers)))
+            answers = []
+    uses = Counter(question.title for question in questions)
+    return [replace(q, title=f"{q.title} ({q.id})") if uses[q.title] > 1 else q for q in questions]

@@ -1,0 +1,86 @@
+"""What grading produces, as plain data.
+
+A `Result` is what running one submission gave. A `Grade` is that result as it stands today,
+with the gradebook's marks, comments and penalty. Neither holds a solution, a hidden test or a
+mark scheme, so all of it may be shown to the student.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from autograder.master import Kind
+
+Status = Literal["graded", "review", "unreadable", "missing"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell of the rebuilt notebook: the student's answer, or the master's cell as released."""
+
+    id: str
+    kind: Kind
+    cell_type: str
+    source: str
+    attempted: bool = True  # False for an answer that is empty or still the stub
+    outputs: tuple[dict[str, Any], ...] = ()  # in nbformat's shapes
+    score: float | None = None  # None where there are no points, or a person must mark
+    outcomes: tuple[dict[str, Any], ...] = ()  # the fields of each `olslib.check.Outcome`
+    problem: str = ""  # a time-out, a crash or another limit, in words
+
+
+@dataclass(frozen=True)
+class Result:
+    """One submission, graded. `notebooks` has the cells of each notebook that was found."""
+
+    status: Status
+    notes: tuple[str, ...]
+    notebooks: dict[str, tuple[Cell, ...]]
+
+    def cells(self, notebook: str) -> dict[str, Cell]:
+        """A notebook's cells by id, in order. Empty if it was not handed in."""
+        return {cell.id: cell for cell in self.notebooks.get(notebook, ())}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One student's standing on one `master.Question`."""
+
+    score: float | None  # None while it waits to be marked by hand
+    comment: str = ""  # the marker's
+    by_hand: bool = False
+    outcomes: tuple[dict[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Grade:
+    """One student's standing on an assignment. It is small: outputs stay in the `Result`."""
+
+    student: str
+    status: Status
+    notes: tuple[str, ...]
+    max_score: float
+    marks: dict[str, Mark]  # by `Question.name`; empty if unreadable or missing
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+    lms_user_id: str = ""
+    timestamp: datetime | None = None  # UTC without a zone, as in the gradebook
+    seconds_late: float = 0.0
+    penalty: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def score(self) -> float | None:
+        """The points so far, less any late penalty. None if there is no work to score."""
+        if self.status in ("unreadable", "missing"):
+            return None
+        return round(sum(mark.score or 0.0 for mark in self.marks.values()) - self.penalty, 6)
+
+    @property
+    def to_mark(self) -> int:
+        """How many answers still wait to be marked by hand."""
+        return sum(mark.score is None for mark in self.marks.values())

@@ -1,0 +1,1 @@
+"""From the folder that a student handed in to a notebook rebuilt on the master's cells."""

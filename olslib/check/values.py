@@ -1,0 +1,94 @@
+"""Turn whatever a student produced into numbers, and compare numbers."""
+
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# An array of floats; a list of parts of unequal shape; or words for what is not numeric.
+Plain = np.ndarray | list[Any] | str
+
+MAX_DEPTH = 4
+MAX_SHOWN = 12
+
+
+def plain(value: Any, depth: int = 0) -> Plain:
+    """Copy the numbers out of a value, so that none of its methods takes part in a comparison."""
+    if isinstance(value, Real | Decimal | np.bool_):
+        return np.array(float(value))
+    if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index):
+        array = np.asarray(value)
+        if array.dtype.kind in "biuf":
+            return array.astype(float)
+        value = array.tolist()
+    if isinstance(value, list | tuple) and depth < MAX_DEPTH:
+        if all(isinstance(item, float | int) for item in value):
+            return np.array(value, dtype=float)
+        parts = [plain(item, depth + 1) for item in value]
+        for part in parts:
+            if isinstance(part, str):
+                return f"a collection that holds {part}"
+        shapes = [shape(part) for part in parts]
+        regular = isinstance(shapes[0], tuple) and shapes.count(shapes[0]) == len(shapes)
+        return np.array(parts) if regular else parts
+    if value is None:
+        return "`None`"
+    if isinstance(value, str):
+        return "text"
+    if isinstance(value, dict):
+        return "a dictionary"
+    return "something that is not a number"
+
+
+def shape(value: Plain) -> Any:
+    if isinstance(value, str):
+        return value
+    return [shape(part) for part in value] if isinstance(value, list) else value.shape
+
+
+def flat(value: Plain) -> np.ndarray:
+    """All the numbers in one row."""
+    if isinstance(value, list):
+        return np.concatenate([flat(part) for part in value])
+    return np.ravel(value)
+
+
+def describe(value: Plain) -> str:
+    """The form of a value in words, with none of its numbers."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return f"{len(value)} parts ({'; '.join(map(describe, value))})"
+    if value.ndim == 0:
+        return "a single number"
+    if value.ndim == 1:
+        return f"a sequence of {len(value)} number{'s' * (len(value) != 1)}"
+    return f"an array of shape {value.shape}"
+
+
+def show(value: Plain, digits: int = 4) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return f"({', '.join(show(part, digits) for part in value)})"
+    if value.ndim == 0:
+        return f"{value:.{digits}g}"
+    shown = [show(np.asarray(part), digits) for part in value[:MAX_SHOWN]]
+    return f"[{', '.join(shown)}{', ...' * (len(value) > MAX_SHOWN)}]"
+
+
+def close(got: np.ndarray, expected: np.ndarray, tolerance: float) -> bool:
+    """Equal to a relative tolerance, with a floor for entries that are zero but for rounding."""
+    if got.shape != expected.shape or not np.isfinite(expected).all():
+        return False
+    size = np.abs(expected)
+    floor = 1e-9 * size.max(initial=1)
+    return bool((np.abs(got - expected) <= tolerance * size + floor).all())
+
+
+def same(got: Plain, expected: Plain, tolerance: float) -> bool:
+    if isinstance(got, str) or shape(got) != shape(expected):
+        return False
+    return close(flat(got), flat(expected), tolerance)

@@ -1,0 +1,115 @@
+"""What every widget is made of: controls, a figure, and a sentence that reads the figure."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import ipywidgets as ui
+from IPython import get_ipython
+
+from olslib.plots.canvas import Canvas
+from olslib.plots.style import FIGURE_CSS, HEIGHT, Panel
+
+# Colours come from JupyterLab's theme, so that they suit the light one and the dark.
+_CSS = """
+.olslib-card { max-width: 786px; padding: 8px 12px; box-sizing: border-box; border-radius: 6px;
+  border: 1px solid var(--jp-border-color2, #ddd); }
+.olslib-card .widget-html-content, .olslib-card .widget-htmlmath-content {
+  font-size: var(--jp-content-font-size1, 14px); line-height: 1.5; min-width: 0; }
+.olslib-card :focus-visible { outline: 2px solid var(--jp-brand-color1, #0072B2) !important; }
+.olslib-controls { flex-flow: row wrap; column-gap: 16px; }
+.olslib-controls > .widget-slider { flex: 1 1 340px; max-width: 520px; }
+.olslib-controls > .widget-slider > .widget-label { width: auto; min-width: 130px; }
+.olslib-controls > .widget-slider > .widget-readout { min-width: 52px; }
+.olslib-controls > .widget-checkbox, .olslib-controls .widget-toggle-button,
+.olslib-controls > .widget-toggle-buttons > .widget-label { width: auto; }
+.olslib-controls .widget-label { text-align: left; }
+.olslib-reading { min-height: 3em; }
+.olslib-unseen { position: absolute; width: 1px; height: 1px; overflow: hidden;
+  clip-path: inset(50%); }
+"""
+
+
+def card(*children: ui.Widget, alt: str = "") -> list[ui.Widget]:
+    """The children of a box of class `olslib-card`, with the style sheet and any alt text."""
+    described = f'<span role="img" aria-label="{html.escape(alt)}"></span>' if alt else ""
+    unseen = ui.HTML(f"<style>{FIGURE_CSS}{_CSS}</style>{described}")
+    return [*children, unseen.add_class("olslib-unseen")]
+
+
+def slider(label: str, low: float, high: float, *, value: float, step: float = 1) -> ui.Widget:
+    """A slider, over whole numbers if `step` is an int."""
+    settings = {"description": label, "min": low, "max": high, "value": value, "step": step}
+    if isinstance(step, int):
+        return ui.IntSlider(**settings)
+    decimals = len(f"{step:g}".partition(".")[2])
+    return ui.FloatSlider(readout_format=f".{decimals}f", **settings)
+
+
+def ladder(label: str, options: Sequence[Any], *, value: Any) -> ui.Widget:
+    """A slider over listed values, such as sample sizes that double."""
+    return ui.SelectionSlider(description=label, options=options, value=value)
+
+
+def choice(label: str, options: Sequence[str]) -> ui.Widget:
+    """A row of buttons of which one is pressed, at first the first."""
+    return ui.ToggleButtons(description=label, options=options)
+
+
+def switch(label: str, value: bool = False) -> ui.Widget:
+    """A tick box."""
+    return ui.Checkbox(description=label, value=value, indent=False)
+
+
+class Explorer(ui.VBox):
+    """A figure that follows its controls.
+
+    `compute(**values)` turns the controls' values into a state, and draws nothing.
+    `draw(state, *axes)` adds that state's artists to empty panels; labelled ones get a legend.
+    `describe(state)` reads the figure in a sentence or two of HTML.
+    `backdrop(*axes)` draws, once, whatever no control changes.
+    """
+
+    def __init__(
+        self,
+        *,
+        controls: Mapping[str, ui.Widget],
+        compute: Callable[..., Any],
+        draw: Callable[..., None],
+        describe: Callable[[Any], str],
+        panels: Sequence[Panel],
+        alt: str,
+        backdrop: Callable[..., None] | None = None,
+        height: float = HEIGHT,
+    ) -> None:
+        self.controls, self.compute, self.draw, self.describe = controls, compute, draw, describe
+        self.panels, self.alt, self.backdrop, self.height = panels, alt, backdrop, height
+        # An Image keeps its old picture until the new one is ready, so it never flickers.
+        self.image = ui.Image(format="jpeg").add_class("olslib-figure")
+        self.reading = ui.HTML().add_class("olslib-reading")
+        row = ui.Box(list(controls.values())).add_class("olslib-controls")
+        super().__init__(card(row, self.image, self.reading, alt=alt))
+        self.add_class("olslib-card")
+        for control in controls.values():
+            control.observe(lambda _: self.refresh(), "value")
+        # With no kernel there is no screen, as when homework is graded.
+        if hasattr(get_ipython(), "kernel"):
+            self.refresh()
+
+    @cached_property
+    def canvas(self) -> Canvas:
+        return Canvas(self.panels, self.height, self.backdrop)
+
+    @property
+    def state(self) -> Any:
+        """What `compute` gives at the controls' present values."""
+        return self.compute(**{name: control.value for name, control in self.controls.items()})
+
+    def refresh(self) -> None:
+        state = self.state
+        self.image.value = self.canvas.frame(partial(self.draw, state))
+        self.reading.value = self.describe(state).replace(" -", " −").replace(">-", ">−")
+
+    def __repr__(self) -> str:
+        return f"Interactive figure: {self.alt}"

@@ -1,0 +1,99 @@
+"""Ungraded practice: a quick question, and a comparison of an attempt with the right value."""
+
+import html
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any
+
+import ipywidgets as ui
+import numpy as np
+from numpy.typing import ArrayLike
+
+from olslib.plots.style import GREEN, GREY, ORANGE
+from olslib.widgets.base import card
+
+_COLOURS = {"✓ Correct.": GREEN, "✗ Not quite.": ORANGE, "Not attempted yet.": GREY}
+RIGHT, WRONG, NOT_ATTEMPTED = _COLOURS
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    heading: str
+    explanation: str
+
+    def _repr_html_(self) -> str:
+        look = f"border-left: 4px solid {_COLOURS[self.heading]}; padding: 4px 10px; margin: 4px 0"
+        text = _markup(self.explanation)
+        return f'<div role="status" style="{look}"><b>{self.heading}</b> {text}</div>'
+
+    def __repr__(self) -> str:
+        return f"{self.heading} {self.explanation}"
+
+
+class Question(ui.VBox):
+    """Lettered buttons beside the choices, since a button's own label cannot hold maths."""
+
+    def __init__(self, text: str, choices: Mapping[str, str], answer: str) -> None:
+        if answer not in choices:
+            raise ValueError(f"The answer {answer!r} is not one of the choices: {list(choices)}.")
+        self.text, self.choices, self.answer = text, choices, answer
+        self.feedback = ui.HTMLMath()
+        self.buttons = {}
+        rows = []
+        narrow = ui.Layout(width="36px", flex="none")
+        for letter, option in zip(ascii_uppercase, choices, strict=False):
+            button = self.buttons[option] = ui.Button(description=letter, layout=narrow)
+            button.on_click(lambda _, option=option: self.choose(option))
+            rows.append(ui.HBox([button, ui.HTMLMath(f"&nbsp;{_markup(option)}")]))
+        heading = ui.HTMLMath(f"<b>Quick question.</b> {_markup(text)}")
+        super().__init__(card(heading, *rows, self.feedback))
+        self.add_class("olslib-card")
+
+    def choose(self, chosen: str) -> None:
+        for option, button in self.buttons.items():
+            button.button_style = "primary" if option == chosen else ""
+        verdict = Verdict(RIGHT if chosen == self.answer else WRONG, self.choices[chosen])
+        self.feedback.value = verdict._repr_html_()
+
+    def __repr__(self) -> str:
+        return f"Quick question: {self.text}"
+
+
+def question(text: str, choices: Mapping[str, str], *, answer: str) -> Question:
+    """Ask a question. `choices` maps each choice to the reason why it is right or wrong.
+
+    All three may hold $maths$ and `code`.
+    """
+    return Question(text, choices, answer)
+
+
+def compare(
+    attempt: Any, expected: ArrayLike, mistakes: Mapping[str, ArrayLike] | None = None
+) -> Verdict:
+    """Say whether an attempt is right. `mistakes` maps advice to the value that calls for it."""
+    if attempt is None or attempt is ...:
+        return Verdict(NOT_ATTEMPTED, "Replace the `...` with your answer and run the cell again.")
+    try:
+        yours = np.asarray(attempt, dtype=float)
+    except (TypeError, ValueError):
+        return Verdict(WRONG, f"The answer should be made of numbers, and yours is `{attempt!r}`.")
+    right = np.asarray(expected, dtype=float)
+    if _same(yours, right):
+        return Verdict(RIGHT, f"You got {_show(yours)}.")
+    advice = [text for text, value in (mistakes or {}).items() if _same(yours, value)]
+    found = f"You got {_show(yours)}; expected {_show(right)}."
+    return Verdict(WRONG, " ".join([found, *advice]))
+
+
+def _same(yours: np.ndarray, other: ArrayLike) -> bool:
+    return yours.shape == np.shape(other) and np.allclose(yours, np.asarray(other, dtype=float))
+
+
+def _show(values: np.ndarray) -> str:
+    return np.array2string(values, threshold=8, separator=", ", formatter={"all": "{:.6g}".format})
+
+
+def _markup(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))

@@ -1,0 +1,37 @@
+"""`olscourse publish`."""
+
+from pathlib import Path
+
+import click
+
+from autograder.commands.options import course_option
+from autograder.course import Course
+from autograder.errors import CourseError
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("homework", metavar="[HW...]", nargs=-1)
+@course_option
+def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
+    """Write what students get, with no solution in it.
+
+    DIR gets the chapters, the library and the homework that you name. With no HW it gets
+    what you last named for DIR or, if you never named any, all released homework.
+    """
+    from autograder.handout import publish as handout
+
+    if not course.folder("source").is_dir():
+        raise CourseError(
+            f"{course.root} has no source/ folder. Go to the course, or use --course."
+        )
+    try:
+        names, withdrawn = handout.publish(
+            course, folder.resolve(), [Path(h).name for h in homework]
+        )
+    except OSError as error:
+        raise CourseError(f"Cannot publish {error.filename}: {error.strerror}.") from error
+    click.echo(f"{folder} holds the chapters, the library and {', '.join(names) or 'no homework'}.")
+    if withdrawn:
+        click.echo(f"Taken out, since you did not name it: {', '.join(withdrawn)}")
+    click.echo("Zip it, or push it to a repository of its own. Its README has the students' steps.")

@@ -1,0 +1,66 @@
+"""Deadlines and the late policy. Both live where nbgrader keeps them."""
+
+from datetime import UTC, date, datetime, time
+from zoneinfo import ZoneInfo
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.lms.record import Record
+from autograder.times import find_zone, read_timestamp, split_zone, to_utc
+
+__all__ = ["late_penalty", "parse_deadline", "read_timestamp", "set_deadline"]
+
+
+def parse_deadline(course: Course, text: str, zone_name: str | None) -> datetime:
+    """The moment that `--due` names. A date alone means the end of that day."""
+    clock, own_zone = split_zone(text)
+    try:
+        due = datetime.fromisoformat(clock)
+        if ":" not in clock:
+            due = datetime.combine(date.fromisoformat(clock), time(23, 59, 59))
+    except ValueError:
+        raise CourseError(
+            f"Cannot read the deadline {text!r}. Write year-month-day and a 24-hour time: "
+            "--due '2027-01-15 23:59' --timezone Europe/London"
+        ) from None
+    name = own_zone or zone_name or course.setting("NbGraderAPI.timezone", "")
+    if due.tzinfo:
+        return due.astimezone(find_zone(name)) if name else due
+    if not name:
+        raise CourseError(
+            f"The deadline {text!r} needs a time zone. Add --timezone Europe/London, say, or set "
+            "c.NbGraderAPI.timezone in nbgrader_config.py."
+        )
+    due = due.replace(tzinfo=find_zone(name))
+    if due.utcoffset() != due.replace(fold=1).utcoffset():
+        raise CourseError(
+            f"The clocks change at {clock} in {name}, so it comes twice or never. "
+            "Choose another time."
+        )
+    return due
+
+
+def set_deadline(course: Course, hw: str, due: datetime) -> None:
+    """Set the deadline, and bring the lateness and penalties of graded work up to date."""
+    from autograder.grading.records import refresh
+    from autograder.nbgrader_api.gradebook import open_gradebook
+
+    with open_gradebook(course) as gradebook:
+        graded = bool(gradebook.update_or_create_assignment(hw, duedate=to_utc(due)).submissions)
+    if due.tzinfo is UTC or isinstance(due.tzinfo, ZoneInfo):
+        record = Record(course, hw)
+        record.deadline_zone = str(due.tzinfo)
+        record.save()
+    if graded:
+        refresh(course, hw)
+
+
+def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
+    """The points that the course's late policy takes off. By default, none."""
+    policies = ("AssignLatePenalties", "LateSubmissionPlugin")
+    if seconds_late <= 0 or not any(course.config.get(section) for section in policies):
+        return 0.0
+
+    from autograder.nbgrader_api.late_policy import ask_plugin
+
+    return max(0.0, min(score, ask_plugin(course, student, score, seconds_late)))

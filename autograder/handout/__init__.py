@@ -1,0 +1,1 @@
+"""What students get: the published folder, their working folder and their JupyterLab."""

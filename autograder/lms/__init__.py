@@ -1,0 +1,1 @@
+"""Submissions in from a learning management system (LMS), and grades and feedback back out."""

@@ -1,5 +1,32 @@
-"""Checks for homework."""
+"""Checks for homework. Each finds the student's answer by name and returns the points earned.
 
+    check.function("slope", lambda x, y: olslib.simple_regression(x, y)[1], inputs.pairs, points=4)
+
+As the last line of a test cell, that value is the cell's score under nbgrader, and a notebook
+displays it as feedback. A wrong or missing answer never raises.
+"""
+
+from olslib.check import inputs
+from olslib.check.answers import Condition, choice, example, number
+from olslib.check.finding import Mistake
+from olslib.check.functions import again, function
 from olslib.check.outcome import Outcome, recording
+from olslib.check.score import Score, summary, total
+from olslib.check.simulations import simulation
 
-__all__ = ["Outcome", "recording"]
+__all__ = [
+    "Condition",
+    "Mistake",
+    "Outcome",
+    "Score",
+    "again",
+    "choice",
+    "example",
+    "function",
+    "inputs",
+    "number",
+    "recording",
+    "simulation",
+    "summary",
+    "total",
+]

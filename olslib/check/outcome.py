@@ -28,7 +28,7 @@ _recordings: list[list[Outcome]] = []
 
 @contextmanager
 def recording() -> Iterator[list[Outcome]]:
-    """Collect the outcome of every check that runs in the block, instead of displaying it."""
+    """Collect the outcome of every check that runs in the block."""
     _recordings.append([])
     try:
         yield _recordings[-1]
@@ -36,8 +36,6 @@ def recording() -> Iterator[list[Outcome]]:
         _recordings.pop()
 
 
-def record(outcome: Outcome) -> bool:
-    """Hand the outcome to whoever is recording, and say whether anyone is."""
+def record(outcome: Outcome) -> None:
     for outcomes in _recordings:
         outcomes.append(outcome)
-    return bool(_recordings)

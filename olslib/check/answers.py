@@ -1,0 +1,189 @@
+"""Answers that are values: a number, a choice, or an example that meets conditions.
+
+Called without the right answer, as in a visible test, `number` and `choice` check only the form.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from olslib.check.finding import Finding, Mistake, recorded, right, undefined, wrong
+from olslib.check.patterns import SLIPS
+from olslib.check.score import Score, conclude
+from olslib.check.values import close, describe, plain, show
+
+TOLERANCE = 1e-4
+FIGURES = 3  # a number copied from a table passes if it is rightly rounded to this many or more
+ONE_SLIP_CREDIT = 0.5
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that an example must satisfy, with a label and advice for when it does not."""
+
+    label: str
+    holds: Callable[[np.ndarray], Any]
+    advice: str
+
+
+def number(
+    name: str,
+    expected: Any = None,
+    *,
+    points: float,
+    shape: tuple[int, ...] = (),
+    within: float | None = None,
+    mistakes: Sequence[Mistake] = (),
+    hints: Sequence[str] = (),
+) -> Score:
+    """Check a number, or an array of the given shape. `within` allows an absolute error."""
+
+    def judge(answer: Any) -> Finding:
+        got = _numbers(name, answer, shape if expected is None else np.shape(expected))
+        if isinstance(got, Finding):
+            return got
+        if expected is None:
+            return recorded(name, show(got, 6))
+        with np.errstate(all="ignore"):
+            return _judge_number(name, got, np.asarray(expected, float), within, mistakes)
+
+    return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+
+
+def choice(
+    name: str,
+    expected: str | None = None,
+    *,
+    points: float,
+    options: str = "abcd",
+    several: bool = False,
+    mistakes: Sequence[Mistake] = (),
+    hints: Sequence[str] = (),
+) -> Score:
+    """Check one letter of `options` or, with `several`, all the letters that apply."""
+    if expected is not None and not (expected and set(expected) <= set(options)):
+        raise ValueError(f"The answer to {name}, {expected!r}, is not among {options!r}.")
+    several = several or len(expected or "") > 1
+
+    def judge(answer: Any) -> Finding:
+        picked = _letters(answer)
+        if not picked or not picked <= set(options) or (len(picked) > 1 and not several):
+            form = "the letters that apply" if several else "one letter"
+            advice = f"Set `{name}` to {form} from {', '.join(options)}, between quotes."
+            return wrong("not one of the options", advice)
+        if expected is None:
+            return recorded(name, ", ".join(f"({letter})" for letter in sorted(picked)))
+        return _judge_choice(name, picked, set(expected), several, mistakes)
+
+    return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+
+
+def example(
+    name: str,
+    *conditions: Condition,
+    points: float,
+    shape: tuple[int, ...] = (),
+    hints: Sequence[str] = (),
+) -> Score:
+    """Check numbers of the student's own choosing. They must meet every condition."""
+
+    def judge(answer: Any) -> Finding:
+        got = _numbers(name, answer, shape)
+        if isinstance(got, Finding):
+            return got
+        for condition in conditions:
+            with np.errstate(all="ignore"):
+                if not condition.holds(got):
+                    return wrong(condition.label, condition.advice, f"`{name}` is {show(got)}.")
+        return right(f"`{name}` meets every condition.")
+
+    return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+
+
+def _look_up(name: str, namespace: Mapping[str, Any], judge: Callable[[Any], Finding]) -> Finding:
+    try:
+        answer = namespace[name]
+    except KeyError:
+        return undefined(name)
+    if answer is Ellipsis:
+        return Finding("not attempted", 0, f"`{name}` is still `...`: put your answer there.")
+    return judge(answer)
+
+
+def _numbers(name: str, answer: Any, shape: tuple[int, ...]) -> np.ndarray | Finding:
+    got = plain(answer)
+    wanted = f"`{name}` should be {describe(np.empty(shape))}"
+    if isinstance(got, str):
+        tip = " Leave out the quotes." if isinstance(answer, str) else ""
+        return wrong("not a number", f"{wanted}, but it is {got}.{tip}")
+    if isinstance(got, list) or got.shape != shape:
+        tip = ' Pick one out, as in `fit.params["x"]`; decimals take a point.' if not shape else ""
+        return wrong("wrong shape", f"{wanted}.{tip}", f"Yours is {describe(got)}.")
+    if not np.isfinite(got).all():
+        return wrong("not finite", f"`{name}` is nan or inf. Are there missing values or zeros?")
+    return got
+
+
+def _judge_number(
+    name: str,
+    got: np.ndarray,
+    expected: np.ndarray,
+    within: float | None,
+    mistakes: Sequence[Mistake],
+) -> Finding:
+    def matches(target: Any, figures: int = FIGURES) -> bool:
+        target = np.asarray(target, float)
+        if target.shape != got.shape:
+            return False
+        if within is not None:
+            return bool((np.abs(got - target) <= within).all())
+        return all(_agree(g, t, figures) for g, t in zip(got.flat, target.flat, strict=True))
+
+    if matches(expected):
+        return right(f"`{name}` is right.")
+    evidence = f"Yours is {show(got, 6)}."
+    slips = [Mistake(slip.label, slip.answer(expected), slip.advice) for slip in SLIPS]
+    for mistake in [*mistakes, *slips]:
+        if matches(mistake.answer):
+            return wrong(mistake.label, mistake.advice, evidence)
+    if matches(expected, figures=2):
+        advice = f"It is rounded too far: give at least {FIGURES} significant figures."
+        return wrong("rounded", advice, evidence, ONE_SLIP_CREDIT)
+    return wrong(
+        "", f"`{name}` is not right. Check the data, the variables and the units.", evidence
+    )
+
+
+def _agree(got: float, target: float, figures: int) -> bool:
+    # Nudged both ways, since people round a final 5 up and floats may round it down.
+    nudged = (target * (1 - 1e-9), target * (1 + 1e-9))
+    roundings = [float(f"{value:.{d}g}") for d in range(figures, 6) for value in nudged]
+    return close(np.array(got), np.array(target), TOLERANCE) or any(
+        abs(got - rounded) <= 1e-12 * abs(rounded) for rounded in roundings
+    )
+
+
+def _letters(answer: Any) -> set[str]:
+    """Reads "B", "(b)", "a, c", "a and c", "ac" and ["a", "c"]."""
+    items = answer if isinstance(answer, list | tuple | set | frozenset) else [answer]
+    if not all(isinstance(item, str) for item in items):
+        return set()
+    return set(re.sub(r"\band\b|[\s,;.&()\[\]]", "", " ".join(items).lower()))
+
+
+def _judge_choice(
+    name: str, picked: set[str], expected: set[str], several: bool, mistakes: Sequence[Mistake]
+) -> Finding:
+    if picked == expected:
+        return right(f"`{name}` is right.")
+    # Among several, a mistake's letter is one wrongly picked or wrongly left out.
+    slips = picked ^ expected if several else picked
+    made = [mistake for mistake in mistakes if mistake.answer in slips]
+    advice = " ".join(mistake.advice for mistake in made) or f"`{name}` is not right."
+    evidence = f"You chose {', '.join(f'({letter})' for letter in sorted(picked))}."
+    credit = ONE_SLIP_CREDIT if several and len(slips) == 1 else 0
+    return wrong(made[0].label if made else "", advice, evidence, credit)

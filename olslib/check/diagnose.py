@@ -1,0 +1,116 @@
+"""Say why a function's values are wrong. A mistake is named only if it explains every case."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from olslib.check import patterns
+from olslib.check.finding import Mistake
+from olslib.check.values import Plain, close, describe, flat, plain, same, shape
+
+ORDINALS = ["first", "second", "third", "fourth"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A call that returned, and what it should have returned."""
+
+    arguments: tuple[Any, ...]
+    got: Plain
+    expected: Plain
+
+
+def diagnose(
+    trials: Sequence[Trial],
+    reference: Callable[..., Any],
+    mistakes: Sequence[Mistake],
+    tolerance: float,
+) -> tuple[str, str]:
+    """A label (empty if the mistake cannot be told) and advice, given at least one failed trial."""
+    failed = [t for t in trials if not same(t.got, t.expected, tolerance)]
+    with np.errstate(all="ignore"):
+        for mistake in [*mistakes, *patterns.of_arguments(reference)]:
+            if all(_leads_to(mistake, trial, tolerance) for trial in failed):
+                return mistake.label, mistake.advice
+        return _form(failed) or _values(trials, failed, tolerance)
+
+
+def _leads_to(mistake: Mistake, trial: Trial, tolerance: float) -> bool:
+    try:
+        return same(trial.got, plain(mistake.answer(*trial.arguments)), tolerance)
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        return False  # this mistake cannot be made on such arguments
+
+
+def _form(failed: Sequence[Trial]) -> tuple[str, str] | None:
+    for trial in failed:
+        got, expected = trial.got, trial.expected
+        if isinstance(got, str):
+            if got == plain(None):
+                return (
+                    "no return",
+                    "It returns nothing. End it with `return`; printing is not enough.",
+                )
+            return "not a number", "It must return numbers, and nothing else."
+        if shape(got) != shape(expected):
+            advice = "What it returns has the wrong shape."
+            if flat(got).size == flat(expected).size:
+                advice += " The count is right: try `.ravel()`, `.T` or, for one number, `.item()`."
+            elif shape(expected) == ():
+                advice += f" The answer is {describe(expected)}: is a sum or an index missing?"
+            elif flat(got).size > flat(expected).size:
+                advice += " It has too many values. Check `*` against `@`, and each array's shape."
+            return "wrong shape", advice
+        if not np.isfinite(flat(got)).all():
+            return "not finite", "It gives nan or inf. Look for a division by zero or a bad root."
+    return None
+
+
+def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) -> tuple[str, str]:
+    if is_constant(trials):
+        advice = "It gives one answer whatever the input. Use its arguments, not other variables."
+        return "ignores its arguments", advice
+    for part, where in _parts(trials, tolerance):
+        for pattern in patterns.of_values():
+            if all(_follows(pattern, trial, part, tolerance) for trial in trials):
+                return pattern.label, f"{where} {pattern.advice}".strip()
+    if all(_is_rounded(trial) for trial in failed):
+        return "rounded", "The values are rounded or cut to integers. Keep every digit."
+    hint = next((where for _, where in _parts(trials, tolerance) if where), "")
+    return "", f"{hint} Work the smallest case by hand, and compare it with each line.".strip()
+
+
+def is_constant(trials: Sequence[Trial]) -> bool:
+    """Whether it gives one answer although the right answers differ."""
+    return (
+        len(trials) > 1
+        and all(same(t.got, trials[0].got, 0) for t in trials)
+        and not all(same(t.expected, trials[0].expected, 0) for t in trials)
+    )
+
+
+def _parts(trials: Sequence[Trial], tolerance: float) -> Iterator[tuple[slice, str]]:
+    """The whole answer and then, if it is a short tuple, each wrong member with its name."""
+    yield slice(None), ""
+    sizes = {flat(trial.expected).size for trial in trials}
+    if len(sizes) == 1 and 1 < (size := sizes.pop()) <= len(ORDINALS):
+        for i in range(size):
+            part = slice(i, i + 1)
+            if not all(close(flat(t.got)[part], flat(t.expected)[part], tolerance) for t in trials):
+                yield part, f"Look at the {ORDINALS[i]} value."
+
+
+def _follows(pattern: Mistake, trial: Trial, part: slice, tolerance: float) -> bool:
+    try:
+        predicted = pattern.answer(flat(trial.expected)[part], trial.arguments)
+    except (ArithmeticError, LookupError, ValueError):
+        return False  # the arguments have no n and k, or too few degrees of freedom
+    return close(flat(trial.got)[part], predicted, tolerance)
+
+
+def _is_rounded(trial: Trial) -> bool:
+    got, expected = flat(trial.got), flat(trial.expected)
+    roundings = [np.trunc(expected), *(expected.round(digits) for digits in range(7))]
+    return any(close(got, rounded, 0) for rounded in roundings)

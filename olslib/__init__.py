@@ -1,1 +1,59 @@
-"""Ordinary least squares, small enough to read."""
+"""Ordinary least squares, small enough to read.
+
+    wages = olslib.data("wage1")
+    olslib.ols("lwage ~ educ + exper", wages, cov_type="HC1")
+
+Start reading at `estimators.py`. Each name is imported when it is first used.
+"""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+_HOME = {
+    "data": "datasets",
+    "ols": "estimators",
+    "fit": "estimators",
+    "fit_many": "simulation",
+    "Result": "results",
+    "ModelError": "errors",
+    "simple_regression": "simple",
+    "Joint": "population",
+    "residualise": "partialling",
+    "fwl": "partialling",
+    "omitted_variable": "partialling",
+    "partial_correlation": "partialling",
+    "vif": "diagnostics",
+    "standardised": "diagnostics",
+    "breusch_pagan": "diagnostics",
+    "durbin_watson": "diagnostics",
+    "table": "tables",
+}
+_PACKAGES = ["check", "derivations", "plots", "proofs", "widgets"]
+__all__ = list(_HOME)
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"olslib.{name}")
+    if name in _HOME:
+        return getattr(import_module(f"olslib.{_HOME[name]}"), name)
+    raise AttributeError(f"module 'olslib' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*_HOME, *_PACKAGES]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Teach IPython `%%proof`. Importing olslib in a notebook does this by itself."""
+
+    def proof(line: str, cell: str) -> Any:
+        """Check a proof of the theorem named after `%%proof`."""
+        return import_module("olslib.proofs.magic").run_cell(line.strip(), cell, shell.user_ns)
+
+    shell.register_magic_function(proof, "cell")
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    load_ipython_extension(_shell)

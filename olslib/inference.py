@@ -1,0 +1,110 @@
+"""t and F tests, and confidence intervals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from formulaic.errors import FormulaicError
+from formulaic.utils.constraints import LinearConstraints
+from scipy import special
+
+from olslib.errors import ModelError, not_found
+
+
+@dataclass(frozen=True)
+class Test:
+    """The outcome of a hypothesis test."""
+
+    null: str
+    distribution: str  # of the statistic under the null, such as "t(523)"
+    statistic: float
+    pvalue: float
+
+    def __repr__(self) -> str:
+        p = "p < 0.0001" if self.pvalue < 1e-4 else f"p = {self.pvalue:.4f}"
+        return f"H0: {self.null}\n{self.distribution} = {self.statistic:.3f}, {p}"
+
+
+@dataclass(frozen=True, repr=False)
+class TTest(Test):
+    """A t test, with the combination of coefficients that it is about."""
+
+    estimate: float
+    se: float
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def t_ratio(estimate: Any, se: Any) -> Any:
+    """estimate / se. A perfect fit has se = 0, and an infinite t."""
+    return np.divide(estimate, se)
+
+
+def t_pvalue(t: Any, df: int, alternative: str = "two-sided") -> Any:
+    """The chance, under the null, of a t at least this far in the alternative's direction."""
+    # Always the lower tail, since 1 − cdf would round a small p-value to zero.
+    tails = {"two-sided": -np.abs(t), "less": t, "greater": -t}
+    if alternative not in tails:
+        raise not_found("alternative", alternative, tails)
+    return special.stdtr(df, tails[alternative]) * (2 if alternative == "two-sided" else 1)
+
+
+def interval(estimate: np.ndarray, se: np.ndarray, df: int, alpha: float) -> np.ndarray:
+    """estimate ± t × se, with the two ends along a new last axis."""
+    if not 0 < alpha < 1:
+        raise ModelError(f"alpha must lie between 0 and 1 (0.05 for 95%), not {alpha!r}.")
+    margin = -special.stdtrit(df, alpha / 2) * se
+    return np.stack([estimate - margin, estimate + margin], axis=-1)
+
+
+def restrictions(null: Any, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray, str]:
+    """R and r of the hypothesis Rβ = r, and its wording, from text or from (R, r)."""
+    if isinstance(null, list) and all(isinstance(part, str) for part in null):
+        null = ", ".join(null)
+    try:
+        spec = _quote(null, names) if isinstance(null, str) else null
+        parsed = LinearConstraints.from_spec(spec, list(names))
+    except KeyError as error:
+        raise not_found("coefficient", error.args[0], names) from None
+    except (FormulaicError, RuntimeError, ValueError) as error:
+        raise ModelError(
+            f"Cannot read {null!r} as linear restrictions, such as 'educ = exper, tenure = 0': "
+            f"{str(error).splitlines()[0]}"
+        ) from None
+    R, r = parsed.constraint_matrix.astype(float), parsed.constraint_values.astype(float)
+    if not R.size or not R.any(axis=1).all():
+        raise ModelError(f"{null!r} has a restriction that involves no coefficient.")
+    if isinstance(null, str):
+        return R, r, null if "=" in null else f"{null} = 0"
+    return R, r, ", ".join(str(parsed).splitlines())
+
+
+def _quote(text: str, names: Sequence[str]) -> str:
+    """Put backticks round names such as I(exper ** 2), however they are spaced."""
+    spelling = {name.replace(" ", ""): name for name in names if not name.isidentifier()}
+    if not spelling:
+        return text
+    longest_first = sorted(spelling, key=len, reverse=True)
+    pattern = "|".join(" *".join(map(re.escape, name)) for name in longest_first)
+    return re.sub(
+        rf"(?<![\w.])`?({pattern})`?(?![\w.])",
+        lambda found: f"`{spelling[found[1].replace(' ', '')]}`",
+        text,
+    )
+
+
+def f_test(gap: np.ndarray, cov: np.ndarray, df: int, null: str) -> Test:
+    """F = gap' cov⁻¹ gap / q, where gap = Rβ̂ − r has q entries and cov = R var(β̂) R'."""
+    q, se = len(gap), np.sqrt(np.diag(cov))
+    if not se.any():
+        F = np.inf if gap.any() else np.nan  # a perfect fit
+    else:
+        t, corr = gap / se, cov / np.outer(se, se)
+        if np.linalg.matrix_rank(corr, hermitian=True) < q:
+            raise ModelError(
+                f"The {q} restrictions cannot be tested together: one repeats or contradicts the "
+                "others, or there are too few clusters for so many."
+            )
+        F = t @ np.linalg.solve(corr, t) / q
+    return Test(null, f"F({q}, {df})", float(F), float(special.fdtrc(q, df, F)))

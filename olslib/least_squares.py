@@ -1,0 +1,109 @@
+"""β̂ = (X'X)⁻¹X'y: arrays in, arrays out.
+
+(X'X)⁻¹ is held as a square root, a k×k matrix `root` with root @ root.T = (X'X)⁻¹. Then
+Q = X @ root has orthonormal columns, and the projection matrix is P = QQ'.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from olslib.errors import ModelError, listed
+from olslib.refinement import blocks, power_of_two, refine, refine_root
+
+# Condition numbers of X, with each column scaled to length 1.
+WELL_CONDITIONED = 1e2  # Forming X'X squares this, which still leaves twelve digits.
+BADLY_CONDITIONED = 1e5  # Beyond it even QR's standard errors need refining.
+COLLINEAR = 1e13  # Beyond it rounding, not the data, would decide the answer.
+CLOSE_FIT = 1e-4  # With SSR below this share of y'y, y − Xβ̂ cancels digits that matter.
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A solved problem, in units in which no entry of X or y is larger than 1.
+
+    Working in these units keeps squares from overflowing, however the data are measured.
+    """
+
+    beta: np.ndarray  # (k,)
+    resid: np.ndarray  # (n,)
+    root: np.ndarray  # (k, k)
+    x_unit: np.ndarray  # (k,) what each column of X was divided by
+    y_unit: float  # what y was divided by
+
+
+def solve(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Solution:
+    """Minimise |y − Xb|², by the cheapest method that is accurate for this X."""
+    x_unit, y_unit = power_of_two(X), float(power_of_two(y))
+    X, y = X / x_unit, y / y_unit
+
+    root, condition = root_from_gram(X)
+    easy = condition < WELL_CONDITIONED
+    if not easy:
+        root = root_from_qr(X, names)
+    beta, resid = normal_equations(X, y, root)
+    if not easy or resid @ resid < CLOSE_FIT * (y @ y):
+        beta, resid = refine(X, y, beta, root)
+    return Solution(beta, resid, root, x_unit, y_unit)
+
+
+def normal_equations(
+    X: np.ndarray, y: np.ndarray, root: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """β̂ and û. Leading axes, if any, run over separate samples."""
+
+    def regress(column: np.ndarray) -> np.ndarray:
+        return root @ (root.mT @ (X.mT @ column))  # (X'X)⁻¹X' column
+
+    y = y[..., None]
+    beta = regress(y)
+    beta += regress(y - X @ beta)  # zero on paper; here it recovers the digits that X'X lost
+    return beta[..., 0], (y - X @ beta)[..., 0]
+
+
+@np.errstate(all="ignore")
+def root_from_gram(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The root of (X'X)⁻¹ from X'X itself, and the condition number: inf or NaN if hopeless."""
+    gram = X.mT @ X
+    lengths = np.sqrt(np.diagonal(gram, axis1=-2, axis2=-1))[..., None]
+    cosines = gram / lengths / lengths.mT
+    values, vectors = np.linalg.eigh(np.where(np.isfinite(cosines), cosines, 0))
+    root = vectors / np.sqrt(values)[..., None, :] / lengths
+    return root, np.sqrt(values[..., -1] / values[..., 0])
+
+
+def root_from_qr(X: np.ndarray, names: Sequence[str]) -> np.ndarray:
+    """The root of (X'X)⁻¹ from X = QR, by Householder reflections: X'X = R'R, so it is R⁻¹."""
+    R = np.empty((0, X.shape[1]))
+    for rows in blocks(len(X)):
+        R = np.linalg.qr(np.vstack([R, X[rows]]), mode="r")
+    lengths = np.linalg.norm(R, axis=0)
+    unit_R = R / np.where(lengths > 0, lengths, 1)
+    condition = np.linalg.cond(unit_R)
+    if not condition < COLLINEAR:
+        raise ModelError(_explain_collinearity(X, unit_R, names))
+    root = np.linalg.inv(R)
+    return refine_root(X, root) if condition > BADLY_CONDITIONED else root
+
+
+def _explain_collinearity(X: np.ndarray, R: np.ndarray, names: Sequence[str]) -> str:
+    """Find the first column that the earlier ones reproduce, and say which they are."""
+    j = next(j for j in range(len(R)) if not np.linalg.cond(R[: j + 1, : j + 1]) < COLLINEAR)
+    if not X[:, j].any():
+        return (
+            f"'{names[j]}' is constant, zero in every row used, so the data say nothing about its "
+            "coefficient. Leave it out."
+        )
+    recipe = np.abs(np.linalg.solve(R[:j, :j], R[:j, j]))
+    partners = [names[i] for i in np.flatnonzero(recipe > 1e-9 * recipe.max())]
+    if partners == ["Intercept"]:
+        return (
+            f"'{names[j]}' is constant in the rows used, so it is perfectly collinear with "
+            "'Intercept'. A slope needs a regressor that varies: leave it out."
+        )
+    return (
+        f"Perfect collinearity: '{names[j]}' is an exact linear combination of {listed(partners)}. "
+        "The data cannot tell their coefficients apart, so the model is not identified. Leave one "
+        "of them out; of a full set of dummies, leave out one as the base group."
+    )

@@ -1,0 +1,73 @@
+"""Holding other regressors fixed: Frisch–Waugh–Lovell, and what follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from olslib.columns import as_table
+from olslib.covariance import Covariance
+from olslib.estimators import ols
+from olslib.results import Result
+from olslib.sample import Sample
+
+
+def residualise(data: Any, x: str, on: str | Sequence[str]) -> pd.Series:
+    """The residuals of column `x` on a constant and the columns `on`; NaN in incomplete rows."""
+    table = as_table(data)
+    controls = [on] if isinstance(on, str) else on
+    left, *right = [f"`{name}`" if name in table else name for name in [x, *controls]]
+    resid = ols(f"{left} ~ {' + '.join(['1', *right])}", table.reset_index(drop=True)).resid
+    return resid.reindex(range(len(table))).set_axis(table.index).rename(x)
+
+
+def regress(sample: Sample, y: np.ndarray) -> Result:
+    """An auxiliary regression: another outcome on the same regressors, rows and weights."""
+    return Result(replace(sample, y=y), Covariance("classical"))
+
+
+def partial_out(fit: Result, name: str, values: np.ndarray) -> np.ndarray:
+    """What is left of `values` after regressing it on every regressor but `name`."""
+    return np.asarray(regress(fit.sample.without(name), values).resid) if fit.k > 1 else values
+
+
+def fwl(fit: Result, name: str, residualise_y: bool = False) -> Result:
+    """The second step of FWL: y, or y residualised too, on a constant and the residualised x.
+
+    Its slope is the coefficient on `name` in `fit`. Its standard error is not the one in `fit`.
+    """
+    sample, j = fit.sample, fit.sample.position(name)
+    x = partial_out(fit, name, sample.X[:, j])
+    y = partial_out(fit, name, sample.y) if residualise_y else sample.y
+    X, names = x[:, None], [sample.names[j]]
+    # A constant leaves the slope alone only if it was among the regressors partialled out.
+    if fit.k > 1 and regress(sample.without(name), y).has_constant:
+        X, names = np.column_stack([np.ones(fit.nobs), x]), ["Intercept", *names]
+    return Result(replace(sample, X=X, y=y, names=names), fit.covariance)
+
+
+def partial_correlation(fit: Result, name: str) -> float:
+    """The correlation of y with one regressor, after partialling the others out of both."""
+    t = np.asarray(regress(fit.sample, fit.sample.y).tvalues)[fit.sample.position(name)]
+    return float(np.sin(np.arctan2(t, np.sqrt(fit.df_resid))))  # t / √(t² + n − k), for t = ∞ too
+
+
+def omitted_variable(fit: Result, omitted: str) -> pd.DataFrame:
+    """What leaving one regressor out of `fit` does to the rest: short = long + gamma × delta.
+
+    gamma is the omitted regressor's coefficient in `fit`, and delta comes from regressing it on
+    the others. All three regressions use the same rows, or the identity would fail.
+    """
+    j, rest = fit.sample.position(omitted), fit.sample.without(omitted)
+    long = np.asarray(fit.params)
+    delta = np.asarray(regress(rest, fit.sample.X[:, j]).params)
+    columns = {
+        "short": np.asarray(regress(rest, rest.y).params),
+        "long": np.delete(long, j),
+        "bias": long[j] * delta,
+        "gamma": long[j],
+        "delta": delta,
+    }
+    return pd.DataFrame(columns, rest.names)

@@ -1,0 +1,103 @@
+"""A finite joint distribution, with its moments and regressions in exact fractions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from olslib.errors import ModelError, listed, not_found
+
+
+def exact(value: Any) -> Fraction:
+    """The fraction that was meant: 0.1 is 1/10, and the float 1/3 is a third."""
+    if isinstance(value, float | np.floating):
+        simple = Fraction(float(value)).limit_denominator(10**6)
+        return simple if abs(simple - float(value)) <= 1e-15 * abs(value) else Fraction(str(value))
+    return Fraction(value.item() if isinstance(value, np.generic) else value)
+
+
+class Joint:
+    """`Joint({(0, 1): 0.5, (1, 3): 0.25, (1, 5): 0.25})` gives each pair (X, Y) its probability.
+
+    A list of outcomes makes them equally likely. For more variables give `names`, the outcome last.
+    """
+
+    def __init__(self, outcomes: Any, names: Sequence[str] = ("X", "Y")):
+        if isinstance(outcomes, Mapping):
+            pairs = [(row, exact(p)) for row, p in outcomes.items()]
+        else:
+            pairs = [(row, Fraction(1, len(outcomes))) for row in outcomes]
+        if any(np.shape(row) != (len(names),) for row, _ in pairs):
+            raise ModelError(f"Each outcome needs one value for each of {listed(names)}.")
+        total = sum(p for _, p in pairs)
+        if total != 1 or any(p < 0 for _, p in pairs):
+            raise ModelError(f"Probabilities are at least 0 and add up to 1; these add to {total}.")
+        self.names = list(names)
+        self._p = np.array([p for _, p in pairs if p])
+        self._values = np.array([[exact(value) for value in row] for row, p in pairs if p])
+
+    def _column(self, name: str) -> np.ndarray:
+        if name not in self.names:
+            raise not_found("variable", name, self.names)
+        return self._values[:, self.names.index(name)]
+
+    def _roles(self, y: str | None, x: str | Sequence[str] | None) -> tuple[str, list[str]]:
+        y = y or self.names[-1]
+        if x is None:
+            return y, [name for name in self.names if name != y]
+        return y, [x] if isinstance(x, str) else list(x)
+
+    def expect(self, function: Callable[..., Any]) -> Fraction:
+        """E[g(X, Y)] = Σ p·g(x, y), as in `joint.expect(lambda x, y: (y - 2*x)**2)`."""
+        return self._p @ np.array([exact(function(*row)) for row in self._values])
+
+    def mean(self, name: str) -> Fraction:
+        """E[X]."""
+        return self._p @ self._column(name)
+
+    def cov(self, a: str, b: str) -> Fraction:
+        """cov(X, Y) = E[XY] − E[X]E[Y]."""
+        return self._p @ (self._column(a) * self._column(b)) - self.mean(a) * self.mean(b)
+
+    def var(self, name: str) -> Fraction:
+        """var(X) = cov(X, X)."""
+        return self.cov(name, name)
+
+    def conditional_mean(
+        self, y: str | None = None, given: str | Sequence[str] | None = None
+    ) -> pd.Series:
+        """E[Y|X = x] for each x that can occur."""
+        y, given = self._roles(y, given)
+        table = pd.DataFrame({name: self._column(name) for name in given})
+        sums = pd.DataFrame({"p": self._p, "py": self._p * self._column(y)})
+        sums = sums.groupby([table[name] for name in given]).sum()
+        return (sums["py"] / sums["p"]).rename(f"E[{y}|{', '.join(given)}]")
+
+    def regression(self, y: str | None = None, on: str | Sequence[str] | None = None) -> pd.Series:
+        """The best linear predictor: β solves E[XX']β = E[XY], with a constant in X."""
+        y, on = self._roles(y, on)
+        names = ["Intercept", *on]
+        X = np.column_stack([np.full(len(self._p), Fraction(1)), *map(self._column, on)])
+        system = (X.T * self._p) @ np.column_stack([X, self._column(y)])
+        for j, name in enumerate(names):  # Gauss–Jordan elimination
+            if system[j, j] == 0:
+                raise ModelError(
+                    f"β is not identified: '{name}' is constant, or a linear combination of the "
+                    "other regressors."
+                )
+            pivot = system[j] / system[j, j]
+            system -= np.outer(system[:, j], pivot)
+            system[j] = pivot
+        return pd.Series(system[:, -1], names, name="coefficient")
+
+    def table(self) -> pd.DataFrame:
+        """A row an outcome, with its probability."""
+        return pd.DataFrame(self._values, columns=self.names).assign(probability=self._p)
+
+    def __repr__(self) -> str:
+        return self.table().to_string(index=False)
+
+    def _repr_html_(self) -> str:
+        return self.table().to_html(index=False, border=0)

@@ -1,0 +1,240 @@
+"""A fitted regression, and everything that can be read from it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from olslib import inference
+from olslib.columns import as_floats, as_table
+from olslib.covariance import Covariance
+from olslib.errors import ModelError, not_found
+from olslib.formula import Recipe
+from olslib.layout import Table
+from olslib.least_squares import normal_equations, solve
+from olslib.sample import Sample
+from olslib.summary import summarise
+
+
+class Result:
+    """What `ols` and `fit` return. Attributes have the names that statsmodels gives them."""
+
+    def __init__(self, sample: Sample, covariance: Covariance, recipe: Recipe | None = None):
+        self.sample, self.covariance, self._recipe = sample, covariance, recipe
+        self.nobs, self.k = sample.X.shape
+        self.df_resid = self.nobs - self.k
+        self.df_inference = covariance.df(self.nobs, self.k)
+        self.n_dropped = sample.n_dropped
+
+        X = sample.weighted(sample.X)
+        self.solution = s = solve(X, sample.weighted(sample.y), sample.names)
+        self._unit = s.y_unit / s.x_unit  # takes a coefficient back to the data's units
+        self._beta = s.beta * self._unit
+        if covariance.kind != "classical":
+            X = X / s.x_unit
+        self._cov = covariance.estimate(X, s.resid, s.root)
+        self._se = np.sqrt(np.diag(self._cov).clip(0)) * self._unit
+
+    # Coefficients
+
+    @property
+    def params(self) -> Any:
+        """β̂ = (X'X)⁻¹X'y."""
+        return self.sample.by_regressor(self._beta.copy(), "coefficient")
+
+    @property
+    def bse(self) -> Any:
+        """Standard errors: the roots of the diagonal of `cov_params()`."""
+        return self.sample.by_regressor(self._se.copy(), "standard error")
+
+    @property
+    def tvalues(self) -> Any:
+        """β̂ / se(β̂), which tests that a coefficient is zero."""
+        return self.sample.by_regressor(inference.t_ratio(self._beta, self._se), "t")
+
+    @property
+    def pvalues(self) -> Any:
+        """Two-sided p-values, from the t distribution."""
+        t = inference.t_ratio(self._beta, self._se)
+        return self.sample.by_regressor(inference.t_pvalue(t, self.df_inference), "p")
+
+    def cov_params(self) -> Any:
+        """The estimate of var(β̂|X)."""
+        return self._labelled(self._cov * np.outer(self._unit, self._unit), self.sample.names)
+
+    def conf_int(self, alpha: float = 0.05) -> Any:
+        """β̂ ± t × se(β̂): a row a coefficient. alpha = 0.05 gives 95% intervals."""
+        ends = inference.interval(self._beta, self._se, self.df_inference, alpha)
+        return self._labelled(ends, ["lower", "upper"])
+
+    def _labelled(self, values: np.ndarray, columns: list[str]) -> Any:
+        plain = self.sample.index is None
+        return values if plain else pd.DataFrame(values, self.sample.names, columns)
+
+    # Rows
+
+    @property
+    def X(self) -> Any:
+        """The regressors in the rows used."""
+        X, index = self.sample.X.copy(), self.sample.index
+        return X if index is None else pd.DataFrame(X, index, self.sample.names, copy=False)
+
+    @property
+    def y(self) -> Any:
+        """The outcome in the rows used."""
+        return self.sample.by_row(self.sample.y.copy(), self.sample.outcome)
+
+    @property
+    def resid(self) -> Any:
+        """û = y − Xβ̂."""
+        root_weights = self.sample.weighted(np.ones(self.nobs))
+        return self.sample.by_row(self.solution.resid * self.solution.y_unit / root_weights)
+
+    @property
+    def fittedvalues(self) -> Any:
+        """ŷ = Xβ̂."""
+        return self.sample.by_row(self.sample.y - np.asarray(self.resid))
+
+    @property
+    def leverage(self) -> Any:
+        """The diagonal of P = X(X'X)⁻¹X': how much each y decides its own fitted value."""
+        Q = self._scaled_X() @ self.solution.root
+        return self.sample.by_row(np.vecdot(Q, Q), "leverage")
+
+    def _scaled_X(self) -> np.ndarray:
+        return self.sample.weighted(self.sample.X) / self.solution.x_unit
+
+    # Fit
+
+    @cached_property
+    def has_constant(self) -> bool:
+        """Whether the regressors include a constant, or add up to one as a set of dummies does."""
+        if any(column[0] == column[-1] and np.ptp(column) == 0 for column in self.sample.X.T):
+            return True
+        ones = self.sample.weighted(np.ones(self.nobs))
+        left_over = normal_equations(self._scaled_X(), ones, self.solution.root)[1]
+        return bool(np.abs(left_over).max() < 1e-10 * ones.max())
+
+    @cached_property
+    def _scaled_sums(self) -> tuple[float, float]:
+        y = self.sample.y / self.solution.y_unit
+        if self.has_constant:
+            y = y - y[0]  # so that a y that never varies leaves exactly zero
+            y -= np.average(y, weights=self.sample.weights)
+        y, resid = self.sample.weighted(y), self.solution.resid
+        return float(resid @ resid), float(y @ y)
+
+    @property
+    def ssr(self) -> float:
+        """The residual sum of squares, Σû²."""
+        return self._scaled_sums[0] * self.solution.y_unit * self.solution.y_unit
+
+    @property
+    def tss(self) -> float:
+        """The total sum of squares, Σ(y − ȳ)². Without a constant it is Σy²."""
+        return self._scaled_sums[1] * self.solution.y_unit * self.solution.y_unit
+
+    @property
+    def ess(self) -> float:
+        """The explained sum of squares, TSS − SSR."""
+        return self.tss - self.ssr
+
+    @property
+    def sigma2(self) -> float:
+        """σ̂² = SSR / (n − k)."""
+        return self.ssr / self.df_resid
+
+    @property
+    def rsquared(self) -> float:
+        """R² = 1 − SSR/TSS. It is NaN if y never varies."""
+        ssr, tss = self._scaled_sums
+        return 1 - ssr / tss if tss else np.nan
+
+    @property
+    def rsquared_adj(self) -> float:
+        """R² with each sum of squares divided by its degrees of freedom."""
+        return 1 - (1 - self.rsquared) * (self.nobs - self.has_constant) / self.df_resid
+
+    # Tests
+
+    def t_test(self, null: Any, alternative: str = "two-sided") -> inference.TTest:
+        """Test one restriction, such as "educ = 0.1". `alternative` may be "less" or "greater"."""
+        R, r, wording = inference.restrictions(null, self.sample.names)
+        if len(R) != 1:
+            raise ModelError(f"A t test takes one restriction, and this is {len(R)}: use f_test.")
+        estimate, se = float(R[0] @ self._beta), float(self._se_of(R)[0])
+        t, df = float(inference.t_ratio(estimate - r[0], se)), self.df_inference
+        pvalue = float(inference.t_pvalue(t, df, alternative))
+        return inference.TTest(wording, f"t({df})", t, pvalue, estimate, se)
+
+    def f_test(self, null: Any) -> inference.Test:
+        """Test restrictions together: "exper = 0, tenure = 0", or a pair (R, r) for Rβ = r."""
+        R, r, wording = inference.restrictions(null, self.sample.names)
+        A, size = self._scaled_rows(R)
+        gap = (R @ self._beta - r) / size
+        return inference.f_test(gap, A @ self._cov @ A.T, self.df_inference, wording)
+
+    def _scaled_rows(self, R: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Combinations of coefficients in the solution's units, each divided by its size."""
+        A = R * self._unit
+        size = np.abs(A).max(axis=1)
+        return A / np.where(size > 0, size, 1)[:, None], size
+
+    def _se_of(self, R: np.ndarray) -> np.ndarray:
+        """se(c'β̂) = √(c' var(β̂) c), for each row c' of R."""
+        A, size = self._scaled_rows(R)
+        return np.sqrt(np.vecdot(A @ self._cov, A).clip(0)) * size
+
+    # Prediction
+
+    def predict(self, new: Any = None) -> Any:
+        """x'β̂ for each row of new data, or of the sample. A row with a gap gives NaN."""
+        X, index = self._new_rows(new)
+        return X @ self._beta if index is None else pd.Series(X @ self._beta, index)
+
+    def predict_interval(
+        self, new: Any = None, kind: str = "mean", alpha: float = 0.05, weights: Any = 1.0
+    ) -> pd.DataFrame:
+        """Predictions with intervals, for the "mean" of y at x or for one new "observation".
+
+        A new observation brings its own error, taken to be normal with variance σ̂²/weights.
+        """
+        if kind not in ("mean", "observation"):
+            raise not_found("kind of interval", kind, ["mean", "observation"])
+        X, index = self._new_rows(new)
+        prediction, se = X @ self._beta, self._se_of(X)
+        if kind == "observation":
+            se = np.hypot(se, np.sqrt(self.sigma2 / as_floats(weights, "weights")))
+        lower, upper = inference.interval(prediction, se, self.df_inference, alpha).T
+        columns = {"prediction": prediction, "se": se, "lower": lower, "upper": upper}
+        return pd.DataFrame(columns, index)
+
+    def _new_rows(self, new: Any) -> tuple[np.ndarray, pd.Index | None]:
+        if new is None:
+            return self.sample.X, self.sample.index
+        if self._recipe is not None:
+            return self._recipe.matrix(new)
+        if self.sample.index is not None and isinstance(new, pd.DataFrame | dict):
+            table = as_table(new).rename(columns=str)
+            for name in self.sample.names:
+                if name not in table:
+                    raise not_found("column", name, table.columns)
+            return as_floats(table[self.sample.names], "The new data"), table.index
+        X = as_floats(new, "The new data")
+        X = X.reshape(-1, 1) if self.k == 1 and X.ndim < 2 else np.atleast_2d(X)
+        if X.shape[1:] != (self.k,):
+            raise ModelError(f"The new data must have {self.k} columns, like X, not {X.shape[1]}.")
+        return X, None
+
+    # Display
+
+    def summary(self) -> Table:
+        """The coefficients, their tests and the fit, as a notebook or a terminal shows them."""
+        return summarise(self)
+
+    def __repr__(self) -> str:
+        return self.summary().text()
+
+    def _repr_html_(self) -> str:
+        return self.summary().html()

@@ -1,0 +1,73 @@
+"""Thousands of small regressions at once, for simulations."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from olslib import covariance, inference
+from olslib.errors import ModelError
+from olslib.estimators import fit
+from olslib.least_squares import CLOSE_FIT, WELL_CONDITIONED, normal_equations, root_from_gram
+
+
+@dataclass(frozen=True)
+class ManyResults:
+    """One row a replication."""
+
+    params: np.ndarray  # (reps, k)
+    bse: np.ndarray  # (reps, k)
+    sigma2: np.ndarray  # (reps,)
+    df_resid: int
+    df_inference: int
+
+    @property
+    def tvalues(self) -> np.ndarray:
+        return inference.t_ratio(self.params, self.bse)
+
+    @property
+    def pvalues(self) -> np.ndarray:
+        return inference.t_pvalue(self.tvalues, self.df_inference)
+
+    def conf_int(self, alpha: float = 0.05) -> np.ndarray:
+        """Shape (reps, k, 2): the lower and the upper end of each interval."""
+        return inference.interval(self.params, self.bse, self.df_inference, alpha)
+
+
+def fit_many(
+    Xs: Any, ys: Any, *, cov_type: str | None = None, groups: Any = None, lags: int | None = None
+) -> ManyResults:
+    """`fit` for each row of `ys` (reps, n), on its own X (reps, n, k) or a shared one (n, k)."""
+    X, y = np.asarray(Xs, dtype=float), np.asarray(ys, dtype=float)
+    if y.ndim != 2 or X.shape[:-1] not in (y.shape, y.shape[1:]):
+        raise ModelError(
+            "fit_many takes Xs of shape (reps, n, k) or (n, k), and ys of shape (reps, n), "
+            f"not {X.shape} and {y.shape}."
+        )
+    n, k = X.shape[-2:]
+    if not 0 < k < n:
+        raise ModelError(f"Too few rows: {n} for {k} coefficients. It takes n > k > 0.")
+    groups = None if groups is None else np.asarray(groups)
+    chosen = covariance.choose(cov_type, n, groups, lags)
+
+    root, condition = root_from_gram(X)
+    with np.errstate(all="ignore"):
+        params, resid = normal_equations(X, y, root)
+        ssr = np.vecdot(resid, resid)
+        easy = (condition < WELL_CONDITIONED) & (ssr > CLOSE_FIT**2 * np.vecdot(y, y))
+        root = np.where(easy[:, None, None], root, 0)
+        variances = np.diagonal(chosen.estimate(X, resid, root), axis1=1, axis2=2)
+        easy &= ((variances > 1e-200) & (variances < 1e200)).all(axis=1)
+        bse, sigma2 = np.sqrt(variances), ssr / (n - k)
+
+    # The rare awkward sample gets the careful treatment, and its explanation of any fault.
+    for rep in np.flatnonzero(~easy):
+        try:
+            X_rep = X if X.ndim == 2 else X[rep]
+            one = fit(X_rep, y[rep], cov_type=cov_type, groups=groups, lags=lags)
+            if one.n_dropped:
+                raise ModelError("There are missing values, and fit_many drops no rows.")
+        except ModelError as error:
+            raise ModelError(f"Replication {rep}: {error}") from None
+        params[rep], bse[rep], sigma2[rep] = one.params, one.bse, one.sigma2
+    return ManyResults(params, bse, sigma2, n - k, chosen.df(n, k))

@@ -1,0 +1,29 @@
+"""How one fitted regression shows itself."""
+
+from typing import Any
+
+import numpy as np
+
+from olslib.layout import Table, number
+
+
+def summarise(fit: Any) -> Table:
+    rows = []
+    columns = [fit.params, fit.bse, fit.tvalues, fit.pvalues, np.asarray(fit.conf_int())]
+    for name, b, se, t, p, ends in zip(fit.sample.names, *columns, strict=True):
+        t_text = f"{t:.2f}" if abs(t) < 1e6 else f"{t:.1e}"
+        p_text = "<0.001" if p < 0.001 else f"{p:.3f}"
+        rows.append([name, number(b), number(se), t_text, p_text, *map(number, ends)])
+    heading = ["", "Coefficient", "Std. error", "t", "p-value", "Lower 95%", "Upper 95%"]
+
+    size = f"n = {fit.nobs:,}"
+    if fit.n_dropped:
+        why = "missing values" if fit.sample.weights is None else "missing values or zero weight"
+        size += f" ({fit.n_dropped:,} row{'s' * (fit.n_dropped > 1)} dropped: {why})"
+    r2 = "R²" if fit.has_constant else "uncentred R²"
+    note = (
+        f"{size}, {r2} = {fit.rsquared:.3f}, adjusted R² = {fit.rsquared_adj:.3f}\n"
+        f"Standard errors: {fit.covariance}; t with {fit.df_inference:,} degrees of freedom."
+    )
+    method = "OLS" if fit.sample.weights is None else "Weighted least squares"
+    return Table(f"{method} regression of {fit.sample.outcome}", [[heading], rows], note)

@@ -1,0 +1,89 @@
+"""The page that a student gets back.
+
+It is made from the `Result` and the master's released text alone, so no solution, hidden test or
+mark scheme is ever at hand to leak.
+"""
+
+from dataclasses import dataclass
+
+from autograder.master import ANSWERS, Master, MasterNotebook, Question, headings
+from autograder.pages.markup import is_picture
+from autograder.pages.render import render
+from autograder.pages.verdicts import Standing, Verdict, standing, verdicts
+from autograder.results import Cell, Grade, Mark, Result
+
+
+@dataclass
+class Section:
+    """A question, with the cells that lead up to it."""
+
+    question: Question
+    mark: Mark
+    standing: Standing
+    verdicts: list[Verdict]
+    prompt: list[Cell]  # the instructor's cells
+    work: list[Cell]  # the student's, and the instructor's that drew or failed on their answer
+    test: Cell | None = None
+
+
+def feedback_page(master: Master, notebook_name: str, result: Result, grade: Grade) -> str:
+    notebook = next(book for book in master.notebooks if book.name == notebook_name)
+    sections, rest = _sections(master, notebook, result, grade)
+    return render(
+        "feedback.html",
+        title=notebook.title,
+        notebook=notebook_name,
+        several_notebooks=len(master.notebooks) > 1,
+        attachments={cell.id: cell.attachments for cell in notebook.cells},
+        grade=grade,
+        sections=sections,
+        rest=rest,
+    )
+
+
+def _sections(
+    master: Master, notebook: MasterNotebook, result: Result, grade: Grade
+) -> tuple[list[Section], list[Cell]]:
+    """The notebook cut after each question, and the student's work that follows the last."""
+    questions = {q.id: q for q in master.questions if q.notebook == notebook.name}
+    headed = {cell.id for cell in notebook.cells if cell.kind not in ANSWERS and headings(cell)}
+    sections: list[Section] = []
+    prompt: list[Cell] = []
+    work: list[Cell] = []
+    under_task = False  # a task is answered below it, in cells that the student adds
+    for cell in result.cells(notebook.name).values():
+        under_task = under_task and cell.kind == "scratch"
+        if cell.id in headed:
+            prompt = []
+        if cell.kind in ANSWERS or (cell.kind == "scratch" and cell.source.strip()):
+            (sections[-1].work if under_task else work).append(cell)
+        elif cell.kind == "setup" and _concerns_student(cell):
+            work.append(cell)
+        elif cell.kind in ("text", "setup", "task"):
+            prompt.append(cell)
+        if (question := questions.get(cell.id)) and (mark := grade.marks.get(question.name)):
+            test = cell if cell.kind == "test" else None
+            found = verdicts(mark.outcomes)
+            sections.append(
+                Section(question, mark, _standing(question, mark, work), found, prompt, work, test)
+            )
+            prompt, work, under_task = [], [], cell.kind == "task"
+    return sections, work
+
+
+def _concerns_student(cell: Cell) -> bool:
+    return bool(cell.problem) or any(
+        is_picture(item) or (item["output_type"] == "error" and not _is_stub(item))
+        for item in cell.outputs
+    )
+
+
+def _is_stub(output: dict) -> bool:
+    return output.get("ename") == "NotImplementedError"
+
+
+def _standing(question: Question, mark: Mark, work: list[Cell]) -> Standing:
+    answers = [cell for cell in work if cell.kind in ANSWERS]
+    untouched = answers and not any(cell.attempted for cell in answers)
+    found = standing(question, mark)
+    return "blank" if found == "none" and untouched else found

@@ -1,0 +1,134 @@
+"""A notebook's text, code and outputs as inert HTML.
+
+A class shares its questions and many of its lines, so each is rendered once and remembered.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import lru_cache
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from autograder.pages.maths import mathml, typeset
+from autograder.pages.sanitise import sanitise
+
+LONGEST = 30_000  # characters that are formatted; anything longer is shown as plain text
+MOST_TAGS = 20_000  # in one HTML output
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
+WIDGET = "application/vnd.jupyter.widget-view+json"
+ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+# A line, or several where a triple-quoted string spans them: each can be coloured alone.
+STATEMENT = re.compile(r'''(?:""".*?"""|\'\'\'.*?\'\'\'|[^\n])*\n''', re.DOTALL)
+BACKTICKS = re.compile(r"`([^`\n]+)`")
+
+_markdown = (
+    MarkdownIt("commonmark")
+    .enable(["table", "strikethrough"])
+    .use(amsmath_plugin, renderer=lambda latex: mathml(latex, display=True))
+    .use(
+        dollarmath_plugin,
+        allow_labels=False,
+        double_inline=True,
+        renderer=lambda latex, options: mathml(latex, options["display_mode"]),
+    )
+)
+_python = PythonLexer(stripnl=False)
+_spans = HtmlFormatter(nowrap=True)
+
+
+def markdown(text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
+    pictures = tuple((name, _picture(bundle)) for name, bundle in (attachments or {}).items())
+    return Markup(_rendered(text, pictures))
+
+
+@lru_cache(maxsize=512)
+def _rendered(text: str, pictures: tuple[tuple[str, str], ...]) -> str:
+    if len(text) > LONGEST:
+        return plain(text)
+    html = _markdown.render(text)
+    for name, url in pictures:
+        html = html.replace(f'"attachment:{quote(name)}"', f'"{url}"', 1)
+    return sanitise(html)
+
+
+@lru_cache(maxsize=512)
+def inline(text: str) -> Markup:
+    """One line of Markdown, such as a question's title."""
+    return Markup(sanitise(_markdown.renderInline(text)))
+
+
+def code(source: str) -> Markup:
+    source = source.strip("\n")
+    if len(source) > LONGEST or source.startswith("%%"):
+        return plain(source, "code")
+    spans = "".join(map(_coloured, STATEMENT.findall(source + "\n")))
+    return Markup(f'<pre class="code">{spans}</pre>')
+
+
+@lru_cache(maxsize=8192)
+def _coloured(statement: str) -> str:
+    return highlight(statement, _python, _spans)
+
+
+def plain(text: str, css_class: str = "text") -> Markup:
+    return Markup(f'<pre class="{css_class}">{escape(ANSI.sub("", text).rstrip())}</pre>')
+
+
+def message(text: str) -> Markup:
+    """A check's message or a grader's note: plain text, with code between backticks."""
+    return Markup(BACKTICKS.sub(r"<code>\1</code>", escape(text)))
+
+
+def output(item: Mapping[str, Any]) -> Markup:
+    """One of a cell's outputs, in the richest form that needs no script."""
+    if item["output_type"] == "stream":
+        return plain("".join(item["text"]), "text warning" if item["name"] == "stderr" else "text")
+    if item["output_type"] == "error":
+        summary = f"{item['ename']}: {item['evalue']}".removesuffix(": ")
+        return plain("\n".join(item["traceback"]) or summary, "text error")
+    data = item.get("data", {})
+    if WIDGET in data:
+        return Markup("")
+    if picture := _picture(data):
+        return Markup(f'<img alt="A plot" src="{picture}">')
+    html = _text(data, "text/html")
+    if html and html.count("<") <= MOST_TAGS and (shown := _html(html)).strip():
+        return Markup(shown)
+    if text := _text(data, "text/markdown") or _text(data, "text/latex"):
+        return markdown(text)
+    return plain(text) if (text := _text(data, "text/plain")) else Markup("")
+
+
+def is_picture(item: Mapping[str, Any]) -> bool:
+    return any(kind in item.get("data", {}) for kind in PICTURES)
+
+
+@lru_cache(maxsize=256)
+def _html(html: str) -> str:
+    safe = sanitise(html)
+    return sanitise(typeset(safe)) if "$" in safe else safe
+
+
+def _picture(bundle: Mapping[str, Any]) -> str:
+    """The bundle's picture as a data URL, or nothing. A script in an SVG <img> never runs."""
+    for kind in PICTURES:
+        if content := _text(bundle, kind):
+            if content.lstrip().startswith("<"):
+                content = b64encode(content.encode(errors="replace")).decode()
+            return f"data:{kind};base64,{escape(content)}"
+    return ""
+
+
+def _text(bundle: Mapping[str, Any], kind: str) -> str:
+    value = bundle.get(kind, "")
+    return "".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,56 @@
+"""What the checks of one test cell came to, for a reader."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from autograder.master import Question
+from autograder.results import Mark
+
+Standing = Literal["full", "part", "none", "blank", "waiting"]
+FAULTS = ("wrong", "partial")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    status: str
+    text: str
+    mistake: str
+    step: str
+
+
+def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
+    """One verdict for each name that was checked.
+
+    The last check of a name decides. Where an earlier one found a fault too, its words are kept:
+    it was visible, so it could show the failing input.
+    """
+    by_name: dict[str, list[dict[str, Any]]] = {}
+    for outcome in outcomes:
+        by_name.setdefault(outcome["name"], []).append(outcome)
+    found = []
+    for name, checks in by_name.items():
+        last = checks[-1]
+        telling = [check for check in checks if check["status"] in FAULTS]
+        telling = telling if last["status"] in FAULTS else [last]
+        text = _first(telling, "message") or _first(telling, "diagnosis")
+        found.append(
+            Verdict(name, last["status"], text, _first(telling, "mistake"), _first(telling, "step"))
+        )
+    return found
+
+
+def standing(question: Question, mark: Mark) -> Standing:
+    if mark.score is None:
+        return "waiting"
+    if mark.score >= question.points:
+        return "full"
+    if mark.score > 0:
+        return "part"
+    statuses = {outcome["status"] for outcome in mark.outcomes}
+    return "blank" if statuses == {"not attempted"} else "none"
+
+
+def _first(outcomes: list[dict[str, Any]], field: str) -> str:
+    return next((outcome[field] for outcome in outcomes if outcome.get(field)), "")

@@ -29,6 +29,9 @@ def mathml(latex: str, display: bool = False) -> str:
     latex = ALIGNED.sub(r"\\\1{align*}", WRAPPER.sub("", latex))
     try:
         element = convert_to_element(latex, display="block" if display else "inline")
+        for operator in element.iter("mo"):
+            if (operator.text or "").isalpha():  # a browser would space Var as widely as =
+                operator.attrib.update(lspace="0.1em", rspace="0.1em")
         # The converter spells its symbols as entities inside the text of elements.
         return tostring(element, encoding="unicode").replace("&amp;#x", "&#x")
     except Exception:  # it has a dozen errors with no common base, and lets others through

@@ -1,0 +1,15 @@
+"""The lines of `nbgrader_config.py` that make nbgrader's own pages safe and offline."""
+
+from importlib.resources import files
+
+from traitlets.config import Config
+
+
+def use_safe_pages(c: Config) -> None:
+    # Stock feedback shows hidden tests and mark schemes.
+    c.GenerateFeedback.exporter_class = "autograder.nbgrader_api.feedback.FeedbackExporter"
+    c.GenerateFeedback.preprocessors = []
+    # The stock marking page runs students' scripts, and fetches MathJax from the network.
+    c.HTMLExporter.preprocessors = ["autograder.nbgrader_api.formgrader.ForMarking"]
+    c.HTMLExporter.extra_template_paths = [str(files("autograder.pages") / "templates")]
+    c.HTMLExporter.template_file = "formgrader.html.j2"

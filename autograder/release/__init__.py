@@ -1,0 +1,1 @@
+"""Proves a homework sound, and only then writes its student version."""

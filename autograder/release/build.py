@@ -1,0 +1,123 @@
+"""The files of a release, and every fault in them that shows without running any code."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+
+from autograder.course import Course
+from autograder.nbgrader_api.generate import Generator
+from autograder.release.leaks import file_leaks, notebook_leaks, secrets_of
+from autograder.release.markers import Markers, course_markers, marker_faults
+from autograder.release.points import cell_points, point_faults
+from autograder.release.problems import Problem, cell_name
+
+
+@dataclass
+class Build:
+    files: dict[str, bytes] = field(default_factory=dict)  # by path inside the release folder
+    problems: list[Problem] = field(default_factory=list)
+
+
+def build(course: Course, hw: str) -> Build:
+    generator = Generator(course)
+    kinds = course_markers(course)
+    source = course.source(hw)
+    made = Build()
+
+    masters: dict[str, NotebookNode] = {}
+    for path in sorted(source.glob("[!.]*.ipynb")):
+        try:
+            masters[path.name] = _read(path)
+        except (ValueError, TypeError, AttributeError, KeyError, nbformat.ValidationError) as error:
+            cause = f"this is not a notebook ({_first_line(error)}). Restore it or remove it."
+            made.problems.append(Problem(path.name, "", cause))
+    secrets = [secret for item in masters.items() for secret in secrets_of(*item, kinds)]
+
+    released: dict[str, NotebookNode] = {}
+    for file, master in masters.items():
+        faults = list(_marker_problems(file, master, kinds))
+        made.problems += faults
+        if faults:
+            continue
+        try:
+            released[file] = _tidy(generator.student_version(hw, Path(file).stem, master))
+        except Exception as error:  # a course may add steps of its own, which raise anything
+            made.problems.append(_refusal(generator, hw, file, master, error))
+
+    total = sum(cell_points(cell) for master in masters.values() for cell in master.cells)
+    for file, notebook in released.items():
+        made.files[file] = f"{nbformat.writes(notebook)}\n".encode()
+        made.problems += notebook_leaks(file, notebook, secrets)
+        made.problems += [
+            Problem(file, cell_name(notebook, index), cause)
+            for index, cause in point_faults(notebook, total)
+        ]
+    for path in generator.other_files(hw):
+        file = path.relative_to(source).as_posix()
+        made.files[file] = path.read_bytes()
+        made.problems += file_leaks(file, made.files[file], secrets, kinds)
+    return made
+
+
+def _read(path: Path) -> NotebookNode:
+    """nbformat invents a random id for a cell that lacks one, so such cells get steady ones."""
+    content = json.loads(path.read_bytes())
+    if content["nbformat"] == 4 and content["nbformat_minor"] >= 5:
+        seen = set()
+        for number, cell in enumerate(content["cells"], 1):
+            if cell.get("id") in seen or "id" not in cell:
+                cell["id"] = f"unnamed-{number}"
+            seen.add(cell["id"])
+    notebook = nbformat.reads(json.dumps(content), as_version=4)
+    nbformat.validate(notebook)
+    return notebook
+
+
+def _marker_problems(file: str, master: NotebookNode, kinds: list[Markers]) -> Iterator[Problem]:
+    for index, cell in enumerate(master.cells):
+        for cause in marker_faults(cell.source, cell.cell_type == "code", kinds):
+            yield Problem(file, cell_name(master, index), cause)
+
+
+def _tidy(notebook: NotebookNode) -> NotebookNode:
+    """Drops what nbgrader leaves of a run and of a solution: widgets' outputs, times, pictures."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        cell.metadata.pop("execution", None)
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
+    return notebook
+
+
+def _refusal(
+    generator: Generator, hw: str, file: str, master: NotebookNode, error: Exception
+) -> Problem:
+    """nbgrader does not say which cell it refuses: it is the last of the shortest refused start."""
+
+    def refuses(count: int) -> bool:
+        start = copy(master)
+        start.cells = master.cells[:count]
+        try:
+            generator.student_version(hw, Path(file).stem, start)
+        except Exception:
+            return True
+        return False
+
+    count = bisect_left(range(len(master.cells)), True, key=refuses)
+    place = cell_name(master, count - 1) if count else ""
+    cause = _first_line(error.__context__ or error)
+    if "schema version" in cause:
+        cause += ". Run `nbgrader update` on it."
+    return Problem(file, place, f"nbgrader refuses it: {cause}")
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,0 +1,80 @@
+"""Looks through what is about to be released for anything that the master keeps secret."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+from autograder.release.markers import Markers
+from autograder.release.problems import Problem, cell_name, grading
+
+# Anything shorter, such as `return x.mean()`, turns up innocently.
+SHORTEST = 24
+# What differs between two copies of the same answer.
+ASIDES = re.compile(r"^[ \t]*(?:import |from \S+ import |%%).*|(?<!\S)#.*", re.MULTILINE)
+LAYOUT = re.compile(r"""[\s"',\\#]+""")
+
+
+@dataclass(frozen=True)
+class Secret:
+    kind: str
+    file: str
+    cell: str
+    grade_id: str | None
+    text: str  # as `_bare` leaves it
+
+
+def secrets_of(file: str, master: NotebookNode, kinds: list[Markers]) -> Iterator[Secret]:
+    for index, cell in enumerate(master.cells):
+        for markers in kinds:
+            regions = markers.regions(cell.source)
+            if markers.name == "solution" and grading(cell).get("solution") and not regions:
+                regions = [cell.source]
+            for text in map(_bare, regions):
+                if len(text) >= SHORTEST:
+                    name = cell_name(master, index)
+                    yield Secret(markers.name, file, name, grading(cell).get("grade_id"), text)
+
+
+def notebook_leaks(file: str, released: NotebookNode, secrets: list[Secret]) -> Iterator[Problem]:
+    for index, cell in enumerate(released.cells):
+        text = _searchable(cell.source)
+        for secret in secrets:
+            # A test may repeat a visible line among its hidden ones.
+            repeated = secret.kind == "hidden tests" and grading(cell).get("grade")
+            if secret.text in text and not repeated:
+                yield Problem(file, cell_name(released, index), _gives_away(secret))
+
+
+def file_leaks(
+    file: str, content: bytes, secrets: list[Secret], kinds: list[Markers]
+) -> Iterator[Problem]:
+    """nbgrader copies every other file as it is: a backup or an export of the master too."""
+    text = content.decode(errors="replace")
+    searchable = _searchable(text)
+    found = [_gives_away(secret) for secret in secrets if secret.text in searchable]
+    found += [
+        f"students would get this file, and it holds {markers.begin}. Move it out of the folder."
+        for markers in kinds
+        if markers.begin in text
+    ]
+    if found:
+        yield Problem(file, "", found[0])
+
+
+def _gives_away(secret: Secret) -> str:
+    return (
+        f"students would see this, and it holds the {secret.kind} of {secret.file}, "
+        f"{secret.cell}. Remove the copy."
+    )
+
+
+def _searchable(text: str) -> str:
+    """Text in which a secret is found whether it stands as code or is commented out."""
+    text = text.replace("\\n", "\n")  # as a notebook's JSON spells a new line
+    return f"{_bare(text)} {LAYOUT.sub('', text)}"
+
+
+def _bare(text: str) -> str:
+    return LAYOUT.sub("", ASIDES.sub("", text))

@@ -1,0 +1,51 @@
+"""A release from start to finish."""
+
+from dataclasses import dataclass
+
+from autograder.course import Course
+from autograder.engine import warm_up
+from autograder.engine.types import Limits
+from autograder.errors import CourseError
+from autograder.grading.records import sync_assignment
+from autograder.master import Master
+from autograder.reading import read_master
+from autograder.release.folder import released_files, write_release
+from autograder.release.problems import Problem
+from autograder.release.soundness import soundness_problems
+
+
+@dataclass(frozen=True)
+class Proven:
+    """A homework that is sound, and the files that students are to get."""
+
+    master: Master
+    files: dict[str, bytes]
+    changed: bool  # whether they differ from what release/ held
+
+
+def prove(course: Course, hw: str, limits: Limits) -> Proven:
+    """Raises `CourseError` with every problem found. Nothing is written."""
+    warm_up()  # the engine starts while nbgrader, which is slow to import, loads
+    from autograder.release.build import build
+
+    made = build(course, hw)
+    _refuse(course, hw, made.problems)
+    master = read_master(course, hw)
+    _refuse(course, hw, soundness_problems(master, made.files, limits))
+    return Proven(master, made.files, changed=made.files != released_files(course, hw))
+
+
+def release_homework(course: Course, hw: str, limits: Limits) -> Proven:
+    proven = prove(course, hw, limits)
+    sync_assignment(course, hw)
+    if proven.changed:
+        write_release(course, hw, proven.files)
+    return proven
+
+
+def _refuse(course: Course, hw: str, problems: list[Problem]) -> None:
+    if problems:
+        lines = "".join(f"\n  {problem}" for problem in problems)
+        raise CourseError(
+            f"{hw} is not sound, so its release is left as it was. In {course.source(hw)}:{lines}"
+        )

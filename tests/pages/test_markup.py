@@ -1,0 +1,111 @@
+import re
+from html import unescape
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
+from nbconvert.filters import markdown2html
+
+from autograder.pages import markup
+from autograder.pages.inert import make_inert
+from autograder.pages.render import duration
+from tests.pages import hostile
+
+ACTIVE = ["script", "style", "iframe", "svg", "form", "input", "link", "meta", "base", "plaintext"]
+
+
+def assert_inert(html):
+    for tag in BeautifulSoup(html, "html.parser").find_all():
+        assert tag.name not in ACTIVE
+        assert not [name for name in tag.attrs if name.startswith("on") or name == "id"]
+        assert tag.get("src", "data:image/").startswith("data:image/")
+        assert tag.get("href", "http").startswith("http")
+        assert not re.search(r"rl\(|position", tag.get("style", ""))
+        assert "score" not in tag.get("class", [])
+
+
+@given(st.lists(st.sampled_from([*hostile.HTML, "$", "$$", "`", "\n\n", "<", '"']), max_size=5))
+def test_any_mixture_of_hostile_markup_is_inert(parts):
+    text = "".join(parts)
+    assert_inert(markup.markdown(text))
+    assert_inert(markup.output(hostile.display("text/html", text)))
+    assert_inert(markup.message(text))
+    assert_inert(markup.code(text))
+
+
+def test_hostile_outputs_are_inert():
+    for item in hostile.outputs():
+        assert_inert(markup.output(item))
+
+
+@pytest.mark.parametrize("text", hostile.HTML)
+def test_an_inert_cell_is_safe_in_nbconverts_hands(text):
+    cell = make_inert({"cell_type": "markdown", "source": f"One\n\n{text}\n\nTwo"})
+    assert_inert(markdown2html(cell["source"]))
+
+
+def test_an_inert_cell_keeps_only_outputs_that_do_nothing():
+    cell = make_inert({"cell_type": "code", "source": "", "outputs": hostile.outputs()})
+    for item in cell["outputs"]:
+        assert item.get("data", {}).keys() <= {"text/html", "text/plain", "image/png"}
+        assert_inert(item.get("data", {}).get("text/html", ""))
+
+
+def test_plain_markdown_is_left_as_typed():
+    cell = {"cell_type": "markdown", "source": "Since $a < b$, **yes**."}
+    assert make_inert(cell) == cell
+
+
+@pytest.mark.parametrize(
+    "text, tag",
+    [
+        (r"The slope $\hat\beta_1$.", "mover"),
+        ("$a<b$ and $b>c$", "mo"),
+        ("So $$x_1 * y_1 * z$$ holds", "msub"),
+        ("Then\n$$\n\\frac{a}{b}\n$$\nfollows", "mfrac"),
+        ("$$\\begin{aligned} a &= b \\\\ &= c \\end{aligned}$$", "mtable"),
+        ("\\begin{align}\na &= b\n\\end{align}", "mtable"),
+        ("\\begin{equation}\n\\sqrt{2}\n\\end{equation}", "msqrt"),
+    ],
+)
+def test_maths_is_typeset(text, tag):
+    page = BeautifulSoup(markup.markdown(text), "html.parser")
+    assert page.select(f"math {tag}")
+    assert not set(page.text) & set("$\\&")
+
+
+def test_maths_in_html_is_typeset_but_not_in_code_or_prices():
+    html = "<td>$x &lt; y$</td><code>$a$</code> from $5 to $7"
+    shown = BeautifulSoup(markup.output(hostile.display("text/html", html)), "html.parser")
+    assert [math.text for math in shown.find_all("math")] == ["x<y"]
+    assert shown.text.endswith("$a$ from $5 to $7")
+
+
+@pytest.mark.parametrize("latex", ["x^", "{" * 1500 + "}" * 1500, r"\def\a{\a\a}\a"])
+def test_maths_that_cannot_be_typeset_is_shown_as_typed(latex):
+    assert f"<code>{latex}</code>" in markup.markdown(f"${latex}$")
+
+
+@given(st.text(st.sampled_from("ab <&#'\"\n\\("), max_size=40))
+def test_colouring_keeps_every_character_of_the_code(source):
+    assert unescape(re.sub("<[^>]*>", "", markup.code(source))).strip() == source.strip()
+
+
+def test_a_pasted_picture_is_embedded():
+    html = markup.markdown("![](attachment:my%20work.png)", {"my work.png": {"image/png": "QUJD"}})
+    assert 'src="data:image/png;base64,QUJD"' in html
+
+
+def test_a_table_keeps_its_cells_and_loses_its_style_sheet():
+    table = "<style>td {color: red}</style><table><tr><td>1.5</td></tr></table>"
+    html = markup.output(hostile.display("text/html", table))
+    assert "<td>1.5</td>" in html and "red" not in html
+
+
+@pytest.mark.parametrize(
+    "seconds, words",
+    [(5, "1 minute"), (3600, "1 hour"), (7500, "2 hours 5 minutes"), (97500, "1 day 3 hours")],
+)
+def test_lateness_in_words(seconds, words):
+    assert duration(seconds) == words

@@ -13,6 +13,7 @@ from olslib.check.functions import again, function
 from olslib.check.outcome import Outcome, recording
 from olslib.check.score import Score, summary, total
 from olslib.check.simulations import simulation
+from olslib.check.theorems import proof
 
 __all__ = [
     "Condition",
@@ -25,6 +26,7 @@ __all__ = [
     "function",
     "inputs",
     "number",
+    "proof",
     "recording",
     "simulation",
     "summary",

@@ -78,8 +78,9 @@ def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) 
                 return pattern.label, f"{where} {pattern.advice}".strip()
     if all(_is_rounded(trial) for trial in failed):
         return "rounded", "The values are rounded or cut to integers. Keep every digit."
-    hint = next((where for _, where in _parts(trials, tolerance) if where), "")
-    return "", f"{hint} Work the smallest case by hand, and compare it with each line.".strip()
+    wrong_parts = [where for _, where in _parts(trials, tolerance) if where]
+    hint = wrong_parts[0] if len(wrong_parts) == 1 else ""
+    return "", f"{hint} Try a small case by hand, and compare it with each step.".strip()
 
 
 def is_constant(trials: Sequence[Trial]) -> bool:
@@ -112,5 +113,7 @@ def _follows(pattern: Mistake, trial: Trial, part: slice, tolerance: float) -> b
 
 def _is_rounded(trial: Trial) -> bool:
     got, expected = flat(trial.got), flat(trial.expected)
-    roundings = [np.trunc(expected), *(expected.round(digits) for digits in range(7))]
-    return any(close(got, rounded, 0) for rounded in roundings)
+    return any(
+        close(got, got.round(digits), 0) and np.abs(got - expected).max() < 1.001 * 10.0**-digits
+        for digits in range(7)
+    )

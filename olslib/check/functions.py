@@ -65,7 +65,7 @@ def again(name: str, *, seed: int, mistakes: Sequence[Mistake] = ()) -> Score:
         raise ValueError(f'check.again("{name}") must follow check.function("{name}", ...).')
     problem, visible = _visible[name]
     finding = visible
-    if visible.credit or (mistakes and visible.status == "wrong" and not visible.mistake):
+    if visible.credit or (mistakes and visible.status == "wrong"):
         problem = replace(problem, mistakes=[*mistakes, *problem.mistakes])
         hidden = _judge(problem, sys._getframe(1).f_globals, seed)
         finding = replace(hidden, credit=min(hidden.credit, visible.credit))
@@ -112,7 +112,9 @@ def _mark(problem: Problem, results: dict[str, tuple[Call, Trial]]) -> Finding:
     ]
     changed = [i for call, _ in results.values() for i in call["changed"]]
     returned = [trial for call, trial in results.values() if not call["error"]]
-    credit = (1 - len(failed) / count) * (CHANGED_INPUT_CREDIT if changed else 1)
+    passed = count - len(failed)
+    lucky = bool(failed) and (passed == 1 or is_constant(returned))
+    credit = 0 if lucky else passed / count * (CHANGED_INPUT_CREDIT if changed else 1)
     if changed and all(results[label][0]["error"] for label in failed):
         # Changing an array of integers in place also raises, so this comes before errors.
         advice = (
@@ -131,10 +133,10 @@ def _mark(problem: Problem, results: dict[str, tuple[Call, Trial]]) -> Finding:
     else:
         mistake, advice = diagnose(returned, problem.reference, problem.mistakes, problem.tolerance)
         evidence = f"With {where}, `{name}` returned {_contrast(trial.got, trial.expected)}.\n"
-        finding = wrong(mistake, advice, evidence, 0 if is_constant(returned) else credit)
+        finding = wrong(mistake, advice, evidence, credit)
     if finding.credit:
-        tally = f"It is right in {count - len(failed)} of {count} cases, but not with: "
-        return replace(finding, diagnosis=f"{finding.diagnosis} {tally}{'; '.join(failed)}.")
+        tally = f"It is right in {passed} of {count} cases. It fails with: {'; '.join(failed)}."
+        return replace(finding, diagnosis=f"{finding.diagnosis} {tally}")
     return finding
 
 

@@ -78,10 +78,10 @@ def distribution(rng: np.random.Generator) -> Cases:
     few = np.array([0.0, 1, 1, 3]) + rng.integers(1, 3)
     counts, _, p = table(np.repeat(np.arange(1, 5), 2), 0)
     return {
-        "four outcomes": (few, rng.integers(1, 5) + np.array([1.0, 0, 4, 9]), np.arange(1, 5) / 10),
+        "four outcomes": (few, rng.integers(1, 5) + np.array([1.0, 0, 5, 9]), np.arange(1, 5) / 10),
         "arrays of integers": (counts, counts**2 + rng.integers(0, 6, 8), p),
         "X is 0 or 1": table(np.repeat([0.0, 1], [2, 4]), 2),
-        "one outcome for each X": table(rng.uniform(0, 4, 7), 1),
+        "few outcomes share an X": table(np.resize(rng.uniform(0, 4, 6), 7), 1),
         "negative values": table(np.repeat([-4.0, -2.5, -1, 1], 3), -1),
         "X is not a whole number": table(np.repeat([0.25, 0.5, 0.75, 1.5], [1, 3, 4, 5]), 3),
         "many outcomes": table(np.repeat(np.arange(6.0), 6), 0.5),

@@ -57,13 +57,13 @@ def usable(column: pd.Series, rows: np.ndarray, is_label: bool) -> Any:
     values = column.array if len(rows) == len(column) else column.array[rows]
     if isinstance(values, pd.Categorical):
         return values.remove_unused_categories()
-    kind = pd.api.types.infer_dtype(values)
+    kind = pd.api.types.infer_dtype(column)
     if kind in NUMBERS:
         if is_label and kind in ("integer", "boolean") and not pd.isna(values).any():
             return values.to_numpy(np.int64 if kind == "integer" else bool)
-        if isinstance(column.dtype, np.dtype) and column.dtype.kind != "O":
-            return np.asarray(values, dtype=float)
-        return values.to_numpy(float, na_value=np.nan)
+        if not isinstance(column.dtype, np.dtype) or column.dtype == object:
+            values = np.where(pd.isna(values), np.nan, values)
+        return np.asarray(values, dtype=float)
     if is_label:
         return values
     if kind not in ("string", "mixed", "mixed-integer"):

@@ -3,6 +3,7 @@
 With Q = X @ root (see least_squares.py) that is root (Q'ΩQ) root', which loses fewer digits.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,14 +38,16 @@ class Covariance:
         """Degrees of freedom for t and F. Clusters, not rows, are the independent draws."""
         return self.n_clusters - 1 if self.kind == "cluster" else n - k
 
-    def estimate(self, X: np.ndarray, resid: np.ndarray, root: np.ndarray) -> np.ndarray:
-        """The k×k matrix. Leading axes, if any, run over separate samples."""
-        n, k = X.shape[-2:]
+    def estimate(
+        self, resid: np.ndarray, root: np.ndarray, basis: Callable[[], np.ndarray]
+    ) -> np.ndarray:
+        """The k×k matrix. `basis()` makes Q'. Leading axes, if any, run over separate samples."""
+        n, k = resid.shape[-1], root.shape[-1]
         if self.kind == "classical":
             sigma2 = np.vecdot(resid, resid) / (n - k)
             return sigma2[..., None, None] * (root @ root.mT)  # σ̂²(X'X)⁻¹
 
-        Qt = root.mT @ np.broadcast_to(X, (*resid.shape, k)).mT  # Q', one row a regressor
+        Qt = basis()
         if self.kind in ("HC2", "HC3"):
             resid = resid / _one_minus_leverage(Qt) ** (0.5 if self.kind == "HC2" else 1)
         scores = np.multiply(Qt, resid[..., None, :], out=Qt)

@@ -38,18 +38,18 @@ def ols(
     table = as_table(data)
     weights, groups, keep = read_extras(weights, groups, len(table), table)
     caller = sys._getframe(1)  # a formula may use the caller's own functions
-    X, y, rows, recipe = matrices(formula, table, ChainMap(caller.f_locals, caller.f_globals), keep)
+    context = ChainMap(caller.f_locals, caller.f_globals)
+    X, y, outcome, rows, recipe = matrices(formula, table, context, keep)
     sample = Sample(
-        X=X.to_numpy(float),
-        y=y.to_numpy(float),
-        names=list(X.columns),
-        outcome=str(y.name),
+        X=X,
+        y=y,
+        names=list(recipe.spec.column_names),
+        outcome=outcome,
         index=take(table.index, rows),
         weights=take(weights, rows),
         groups=take(groups, rows),
         n_dropped=len(table) - len(rows),
     )
-    del X  # as large as the data, and copied by now
     return Result(sample, covariance.choose(cov_type, len(rows), sample.groups, lags), recipe)
 
 

@@ -15,6 +15,7 @@ from formulaic.errors import DataMismatchWarning, FormulaicError
 from formulaic.materializers import PandasMaterializer
 from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.algos import tokenize
+from interface_meta import override
 
 from olslib.columns import as_table, usable
 from olslib.errors import ModelError, not_found
@@ -34,6 +35,30 @@ class Terms:
     needs_every_row: bool
 
 
+class Materializer(PandasMaterializer):
+    """formulaic's own, without the DataFrames and copies that take most of a regression's time."""
+
+    @override
+    def _init(self) -> None:
+        """The data stay a dictionary of Series."""
+
+    @property
+    @override
+    def nrows(self) -> int:
+        return self.params["nrows"]
+
+    @override
+    def _get_columns_for_term(self, factors: Any, spec: ModelSpec, scale: float = 1) -> Any:
+        if len(factors) == 1 and scale == 1:
+            return factors[0]  # nothing to multiply, so no copy
+        return super()._get_columns_for_term(factors, spec, scale)
+
+    @override
+    def _combine_columns(self, cols: Any, spec: ModelSpec, drop_rows: Any) -> Any:
+        rows = np.array([np.asarray(values) for _, values in cols], dtype=float)
+        return rows.reshape(len(cols), self.nrows - len(drop_rows)).T
+
+
 @dataclass(frozen=True)
 class Recipe:
     """How X was made, so that new data can be treated in the same way."""
@@ -47,25 +72,31 @@ class Recipe:
         with warnings.catch_warnings(action="error", category=DataMismatchWarning):
             made, rows = _evaluate(self.spec, _terms(self.spec.formula), table, self.context)
         X = np.full((len(table), made.shape[1]), np.nan)
-        X[rows] = made.to_numpy(float)
+        X[rows] = made
         return X, table.index
 
 
 def matrices(
     formula: str, table: pd.DataFrame, context: Mapping[str, Any], keep: np.ndarray
-) -> tuple[pd.DataFrame, pd.Series, np.ndarray, Recipe]:
-    """X, y, the positions of the complete rows that they hold, and the recipe for X."""
+) -> tuple[np.ndarray, np.ndarray, str, np.ndarray, Recipe]:
+    """X, y, y's name, the positions of the complete rows that they hold, and the recipe for X."""
     terms = _parse(formula, tuple(table.columns) if "." in formula else ())
     context = {name: context[name] for name in terms.computed if name in context}
     made, rows = _evaluate(terms.formula, terms, table, context, keep)
-    outcome = made.lhs
-    if outcome.shape[1] != 1 or outcome.columns[0] != str(terms.formula.lhs):
+    outcome = str(terms.formula.lhs)
+    if made.lhs.model_spec.column_names != (outcome,):
         raise ModelError(
-            f"The left of ~ must be one column of numbers, and '{terms.formula.lhs}' is not. "
+            f"The left of ~ must be one column of numbers, and '{outcome}' is not. "
             "Write I(a - b) for arithmetic, or I(job == 'nurse') for a yes-or-no outcome."
         )
+    for term, _, names in made.rhs.model_spec.structure:
+        if not names and len(rows) > 1:
+            raise ModelError(
+                f"'{term}' is constant in the rows used, or has a part that is: there is no second "
+                "category to compare with. Leave it out."
+            )
     recipe = Recipe(made.rhs.model_spec, context)
-    return made.rhs.__wrapped__, outcome[outcome.columns[0]], rows, recipe
+    return np.asarray(made.rhs), np.asarray(made.lhs)[:, 0], outcome, rows, recipe
 
 
 @lru_cache(maxsize=256)
@@ -133,26 +164,31 @@ def _evaluate(
             gaps = ", ".join(f"'{name}' {c.isna().sum()}" for name, c in sorted(columns.items()))
             raise ModelError(f"Too few rows: none of {len(table)} is complete. Missing: {gaps}.")
 
-    values = {name: usable(c, rows, name in terms.labels) for name, c in columns.items()}
-    frame = pd.DataFrame(values, index=pd.RangeIndex(len(rows)), copy=False)
+    values = {
+        name: pd.Series(usable(column, rows, name in terms.labels), name=name, copy=False)
+        for name, column in columns.items()
+    }
     gaps_arise = "drop" if terms.computed or terms.needs_every_row else "ignore"
     try:
-        with np.errstate(invalid="raise", divide="ignore", over="ignore"):
-            materializer = PandasMaterializer(frame, context)
-            made = materializer.get_model_matrix(spec, unwanted, na_action=gaps_arise)
-    except (FormulaicError, DataMismatchWarning) as error:
+        with np.errstate(all="ignore", invalid="raise" if terms.computed else "ignore"):
+            materializer = Materializer(values, context, nrows=len(rows))
+            made = materializer.get_model_matrix(
+                spec, unwanted, na_action=gaps_arise, output="numpy"
+            )
+    except (FormulaicError, DataMismatchWarning, FloatingPointError) as error:
         raise _explain(error, table) from None
+    vars(materializer).clear()  # a reference cycle would keep its copy of the data alive
     return made, np.delete(rows, sorted(unwanted)) if unwanted else rows
 
 
 def _explain(error: Exception, table: pd.DataFrame) -> ModelError:
-    cause = error.__cause__
+    cause = error.__cause__ or error
     if isinstance(cause, NameError):
         return not_found("column or function", cause.name, table.columns)
     if isinstance(cause, FloatingPointError):
         return ModelError(
-            f"{error} It is undefined in some rows, as the log or root of a negative number is. "
-            "Mend or drop those rows."
+            f"{error} The formula is undefined in some rows, as the log of a negative number or "
+            "zero times an infinite one is. Mend or drop those rows."
         )
     if isinstance(error, DataMismatchWarning):
         return ModelError(f"The new data have a category that the fit never saw. {error}")

@@ -36,6 +36,7 @@ class Table:
     title: str
     blocks: list[list[Row]]
     note: str
+    align: str = "right"  # of the cells in HTML
 
     def text(self) -> str:
         rows = [row for block in self.blocks for row in block]
@@ -59,7 +60,7 @@ class Table:
             section, tag = ("tbody", "td") if position else ("thead", "th")
             parts.append(f'<{section} style="border-bottom:1px solid">')
             for label, *cells in block:
-                row = cell(label, tag, "left") + "".join(cell(c, tag, "right") for c in cells)
+                row = cell(label, tag, "left") + "".join(cell(c, tag, self.align) for c in cells)
                 parts.append(f'<tr style="background:none">{row}</tr>')
             parts.append(f"</{section}>")
         # The two classes keep MathJax from reading a $ in a column's name as mathematics.
@@ -68,7 +69,7 @@ class Table:
             f'<p style="margin:0.3em 0"><b>{escape(self.title)}</b></p>'
             '<table style="border-collapse:collapse;border-top:2px solid;margin:0;font-size:1em;'
             f'font-variant-numeric:tabular-nums">{"".join(parts)}</table>'
-            f'<p style="margin:0.4em 0;font-size:0.9em;white-space:pre-line">{escape(self.note)}</p>'
+            f'<p style="margin:0.4em 0;font-size:90%;white-space:pre-line">{escape(self.note)}</p>'
             "</div>"
         )
 

@@ -16,15 +16,11 @@ from olslib.refinement import blocks, power_of_two, refine, refine_root
 WELL_CONDITIONED = 1e2  # Forming X'X squares this, which still leaves twelve digits.
 BADLY_CONDITIONED = 1e5  # Beyond it even QR's standard errors need refining.
 COLLINEAR = 1e13  # Beyond it rounding, not the data, would decide the answer.
-CLOSE_FIT = 1e-4  # With SSR below this share of y'y, y − Xβ̂ cancels digits that matter.
 
 
 @dataclass(frozen=True)
 class Solution:
-    """A solved problem, in units in which no entry of X or y is larger than 1.
-
-    Working in these units keeps squares from overflowing, however the data are measured.
-    """
+    """A solved problem, in units chosen so that no square overflows, however large the data."""
 
     beta: np.ndarray  # (k,)
     resid: np.ndarray  # (n,)
@@ -35,34 +31,46 @@ class Solution:
 
 def solve(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Solution:
     """Minimise |y − Xb|², by the cheapest method that is accurate for this X."""
+    beta, resid, root, accurate = normal_equations(X, y)
+    if accurate:
+        return Solution(beta, resid, root, np.ones_like(beta), 1.0)
+
     x_unit, y_unit = power_of_two(X), float(power_of_two(y))
     X, y = X / x_unit, y / y_unit
-
-    root, condition = root_from_gram(X)
-    easy = condition < WELL_CONDITIONED
-    if not easy:
-        root = root_from_qr(X, names)
-    beta, resid = normal_equations(X, y, root)
-    if not easy or resid @ resid < CLOSE_FIT * (y @ y):
-        beta, resid = refine(X, y, beta, root)
+    root = root_from_qr(X, names)
+    beta, resid = refine(X, y, root @ (root.T @ (X.T @ y)), root)
     return Solution(beta, resid, root, x_unit, y_unit)
 
 
+@np.errstate(all="ignore")
 def normal_equations(
-    X: np.ndarray, y: np.ndarray, root: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """β̂ and û. Leading axes, if any, run over separate samples."""
+    X: np.ndarray, y: np.ndarray, limit: float = WELL_CONDITIONED
+) -> tuple[np.ndarray, ...]:
+    """β̂, û and the root, straight from X'X, and whether that was accurate enough.
+
+    Leading axes, if any, run over separate samples.
+    """
+    root, condition = root_from_gram(X)
 
     def regress(column: np.ndarray) -> np.ndarray:
         return root @ (root.mT @ (X.mT @ column))  # (X'X)⁻¹X' column
 
-    y = y[..., None]
-    beta = regress(y)
-    beta += regress(y - X @ beta)  # zero on paper; here it recovers the digits that X'X lost
-    return beta[..., 0], (y - X @ beta)[..., 0]
+    column = y[..., None]
+    beta = regress(column)
+    beta += regress(column - X @ beta)  # zero on paper; it recovers the digits that X'X lost
+    resid = y - (X @ beta)[..., 0]
+
+    # A very close fit loses digits too, as y − Xβ̂ then cancels most of y.
+    ssr = np.vecdot(resid, resid)
+    accurate = (condition < limit) & (ssr * limit**2 > np.vecdot(y, y))
+    accurate &= _moderate(ssr) & _moderate(np.vecdot(root, root)).all(axis=-1)
+    return beta[..., 0], resid, root, accurate
 
 
-@np.errstate(all="ignore")
+def _moderate(values: np.ndarray) -> np.ndarray:
+    return (values > 1e-100) & (values < 1e100)
+
+
 def root_from_gram(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The root of (X'X)⁻¹ from X'X itself, and the condition number: inf or NaN if hopeless."""
     gram = X.mT @ X
@@ -77,7 +85,7 @@ def root_from_qr(X: np.ndarray, names: Sequence[str]) -> np.ndarray:
     """The root of (X'X)⁻¹ from X = QR, by Householder reflections: X'X = R'R, so it is R⁻¹."""
     R = np.empty((0, X.shape[1]))
     for rows in blocks(len(X)):
-        R = np.linalg.qr(np.vstack([R, X[rows]]), mode="r")
+        R = np.asarray(np.linalg.qr(np.vstack([R, X[rows]]), mode="r"))
     lengths = np.linalg.norm(R, axis=0)
     unit_R = R / np.where(lengths > 0, lengths, 1)
     condition = np.linalg.cond(unit_R)
@@ -96,7 +104,7 @@ def _explain_collinearity(X: np.ndarray, R: np.ndarray, names: Sequence[str]) ->
             "coefficient. Leave it out."
         )
     recipe = np.abs(np.linalg.solve(R[:j, :j], R[:j, j]))
-    partners = [names[i] for i in np.flatnonzero(recipe > 1e-9 * recipe.max())]
+    partners = [names[i] for i in range(j) if recipe[i] > 1e-9 * recipe.max()]
     if partners == ["Intercept"]:
         return (
             f"'{names[j]}' is constant in the rows used, so it is perfectly collinear with "

@@ -13,8 +13,9 @@ from olslib.errors import ModelError, listed, not_found
 def exact(value: Any) -> Fraction:
     """The fraction that was meant: 0.1 is 1/10, and the float 1/3 is a third."""
     if isinstance(value, float | np.floating):
-        simple = Fraction(float(value)).limit_denominator(10**6)
-        return simple if abs(simple - float(value)) <= 1e-15 * abs(value) else Fraction(str(value))
+        value = float(value)
+        simple = Fraction(value).limit_denominator(10**6)
+        return simple if abs(simple - value) <= 1e-15 * abs(value) else Fraction(str(value))
     return Fraction(value.item() if isinstance(value, np.generic) else value)
 
 

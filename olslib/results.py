@@ -12,7 +12,7 @@ from olslib.covariance import Covariance
 from olslib.errors import ModelError, not_found
 from olslib.formula import Recipe
 from olslib.layout import Table
-from olslib.least_squares import normal_equations, solve
+from olslib.least_squares import solve
 from olslib.sample import Sample
 from olslib.summary import summarise
 
@@ -27,13 +27,12 @@ class Result:
         self.df_inference = covariance.df(self.nobs, self.k)
         self.n_dropped = sample.n_dropped
 
-        X = sample.weighted(sample.X)
-        self.solution = s = solve(X, sample.weighted(sample.y), sample.names)
+        self.solution = s = solve(
+            sample.weighted(sample.X), sample.weighted(sample.y), sample.names
+        )
         self._unit = s.y_unit / s.x_unit  # takes a coefficient back to the data's units
         self._beta = s.beta * self._unit
-        if covariance.kind != "classical":
-            X = X / s.x_unit
-        self._cov = covariance.estimate(X, s.resid, s.root)
+        self._cov = covariance.estimate(s.resid, s.root, self._basis)
         self._se = np.sqrt(np.diag(self._cov).clip(0)) * self._unit
 
     # Coefficients
@@ -99,11 +98,15 @@ class Result:
     @property
     def leverage(self) -> Any:
         """The diagonal of P = X(X'X)⁻¹X': how much each y decides its own fitted value."""
-        Q = self._scaled_X() @ self.solution.root
+        Q = self._basis().T
         return self.sample.by_row(np.vecdot(Q, Q), "leverage")
 
-    def _scaled_X(self) -> np.ndarray:
-        return self.sample.weighted(self.sample.X) / self.solution.x_unit
+    def _basis(self) -> np.ndarray:
+        """Q', where the columns of Q are orthonormal and span those of X."""
+        Qt = (self.solution.root.T / self.solution.x_unit) @ self.sample.X.T
+        if self.sample.weights is not None:
+            Qt *= np.sqrt(self.sample.weights)
+        return Qt
 
     # Fit
 
@@ -112,9 +115,8 @@ class Result:
         """Whether the regressors include a constant, or add up to one as a set of dummies does."""
         if any(column[0] == column[-1] and np.ptp(column) == 0 for column in self.sample.X.T):
             return True
-        ones = self.sample.weighted(np.ones(self.nobs))
-        left_over = normal_equations(self._scaled_X(), ones, self.solution.root)[1]
-        return bool(np.abs(left_over).max() < 1e-10 * ones.max())
+        ones, Qt = self.sample.weighted(np.ones(self.nobs)), self._basis()
+        return bool(np.abs(ones - Qt.T @ (Qt @ ones)).max() < 1e-8 * ones.max())
 
     @cached_property
     def _scaled_sums(self) -> tuple[float, float]:

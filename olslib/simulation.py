@@ -8,7 +8,10 @@ import numpy as np
 from olslib import covariance, inference
 from olslib.errors import ModelError
 from olslib.estimators import fit
-from olslib.least_squares import CLOSE_FIT, WELL_CONDITIONED, normal_equations, root_from_gram
+from olslib.least_squares import normal_equations
+
+# A simulation has no use for the last digits, so X'X serves up to this condition number.
+SIMULATION_LIMIT = 1e4
 
 
 @dataclass(frozen=True)
@@ -50,18 +53,15 @@ def fit_many(
     groups = None if groups is None else np.asarray(groups)
     chosen = covariance.choose(cov_type, n, groups, lags)
 
-    root, condition = root_from_gram(X)
+    params, resid, root, accurate = normal_equations(X, y, SIMULATION_LIMIT)
+    root = np.where(accurate[:, None, None], root, 0)
     with np.errstate(all="ignore"):
-        params, resid = normal_equations(X, y, root)
-        ssr = np.vecdot(resid, resid)
-        easy = (condition < WELL_CONDITIONED) & (ssr > CLOSE_FIT**2 * np.vecdot(y, y))
-        root = np.where(easy[:, None, None], root, 0)
-        variances = np.diagonal(chosen.estimate(X, resid, root), axis1=1, axis2=2)
-        easy &= ((variances > 1e-200) & (variances < 1e200)).all(axis=1)
-        bse, sigma2 = np.sqrt(variances), ssr / (n - k)
+        cov = chosen.estimate(resid, root, lambda: root.mT @ X.mT)
+        bse = np.sqrt(np.diagonal(cov, axis1=1, axis2=2))
+        sigma2 = np.vecdot(resid, resid) / (n - k)
 
     # The rare awkward sample gets the careful treatment, and its explanation of any fault.
-    for rep in np.flatnonzero(~easy):
+    for rep in np.flatnonzero(~accurate):
         try:
             X_rep = X if X.ndim == 2 else X[rep]
             one = fit(X_rep, y[rep], cov_type=cov_type, groups=groups, lags=lags)

@@ -68,7 +68,7 @@ def table(
         notes.append("R² is uncentred where there is no constant.")
     if hidden := [words.get(name, name) for name in names if name not in shown]:
         notes.append(f"Not shown: {', '.join(hidden)}.")
-    return Table(title, [heading, body, foot], "\n".join(notes))
+    return Table(title, [heading, body, foot], "\n".join(notes), align="center")
 
 
 def _cells(fit: Result, digits: int, stars: bool) -> dict[str, tuple[str, str]]:

@@ -1,0 +1,38 @@
+# Every target installs what it needs into .venv first. `make lab ARGS=--no-browser` passes options on.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: lab teach test lint benchmarks
+
+lab: .venv/course.installed
+	$(BIN)/olscourse lab $(ARGS)
+
+teach: .venv/course.installed
+	$(BIN)/olscourse lab --teach $(ARGS)
+
+test: .venv/test.installed
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/lint.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/benchmarks.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "olslib needs Python 3.11 or later: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/course.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing the course into .venv. The first time takes a minute or two."
+	$(INSTALL) .
+	@touch $@
+
+.venv/%.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing the $* tools into .venv. The first time takes a minute or two."
+	$(INSTALL) ".[$*]"
+	@touch $@

@@ -7,8 +7,7 @@ from traitlets.config import Config
 
 def use_safe_pages(c: Config) -> None:
     # Stock feedback shows hidden tests and mark schemes.
-    c.GenerateFeedback.exporter_class = "autograder.nbgrader_api.feedback.FeedbackExporter"
-    c.GenerateFeedback.preprocessors = []
+    c.GenerateFeedback.exporter_class = "autograder.nbgrader_api.feedback.Feedback"
     # The stock marking page runs students' scripts, and fetches MathJax from the network.
     c.HTMLExporter.preprocessors = ["autograder.nbgrader_api.formgrader.ForMarking"]
     c.HTMLExporter.extra_template_paths = [str(files("autograder.pages") / "templates")]

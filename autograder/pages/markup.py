@@ -3,13 +3,14 @@
 A class shares its questions and many of its lines, so each is rendered once and remembered.
 """
 
+import mimetypes
 import re
 from base64 import b64encode
 from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -51,13 +52,26 @@ def markdown(text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
     return Markup(_rendered(text, pictures))
 
 
-@lru_cache(maxsize=512)
+def pictures_in(text: str, files: Mapping[str, bytes]) -> dict[str, Any]:
+    """The picture files that Markdown names, as attachments: a page must carry its own."""
+    text = unquote(text)
+    return {
+        name: {kind: b64encode(content).decode()}
+        for name, content in files.items()
+        if name in text and (kind := mimetypes.guess_type(name)[0]) in PICTURES
+    }
+
+
+@lru_cache(maxsize=128)
 def _rendered(text: str, pictures: tuple[tuple[str, str], ...]) -> str:
     if len(text) > LONGEST:
         return plain(text)
     html = _markdown.render(text)
     for name, url in pictures:
-        html = html.replace(f'"attachment:{quote(name)}"', f'"{url}"', 1)
+        spellings = f"{re.escape(name)}|{re.escape(quote(name))}"
+        source = re.compile(rf"""src=["'](?:attachment:|\./)?(?:{spellings})["']""")
+        if found := source.search(html):  # once, or a page could be any multiple of its size
+            html = html.replace(found[0], f'src="{url}"', 1)
     return sanitise(html)
 
 

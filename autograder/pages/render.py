@@ -1,10 +1,20 @@
 """The templates, and the few ways in which they format a value."""
 
+import re
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from autograder.master import Question
 from autograder.pages import markup
+
+STATED_POINTS = re.compile(r"\s*[(\[][\d.]+ *(?:points?|pts?|marks?)[)\]]", re.IGNORECASE)
+
+
+def name(question: Question) -> Markup:
+    """A question's title less its points, which pages show beside it."""
+    return markup.inline(STATED_POINTS.sub("", question.title))
 
 
 def number(value: float) -> str:
@@ -32,6 +42,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.filters.update(
+    name=name,
     number=number,
     counted=counted,
     duration=duration,

@@ -109,3 +109,10 @@ def test_a_table_keeps_its_cells_and_loses_its_style_sheet():
 )
 def test_lateness_in_words(seconds, words):
     assert duration(seconds) == words
+
+
+@pytest.mark.parametrize("text", ["![](my%20work.png)", "<img src='./my work.png'>"])
+def test_a_picture_file_is_embedded(text):
+    pictures = markup.pictures_in(text, {"my work.png": b"ABC", "other.png": b"", "work": b""})
+    assert list(pictures) == ["my work.png"]
+    assert 'src="data:image/png;base64,QUJD"' in markup.markdown(text, pictures)

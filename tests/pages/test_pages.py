@@ -1,0 +1,167 @@
+"""What the feedback page and the class report say, given grades whose figures are known."""
+
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from bs4 import BeautifulSoup
+from nbformat import v4
+
+from autograder.pages.feedback import feedback_page
+from autograder.pages.report import histogram, report_page
+from autograder.reading import read_master
+from autograder.results import Cell, Grade, Mark, Result
+from tests.pages import hostile
+from tests.release.masters import MODEL, SCHEME, cells, graded, write_course
+
+
+@pytest.fixture
+def master(tmp_path):
+    return read_master(write_course(tmp_path), "squares")
+
+
+def result_of(master, **changes):
+    """The blank notebook, with the fields of some cells changed."""
+    rebuilt = tuple(
+        replace(Cell(cell.id, cell.kind, cell.cell_type, cell.released), **changes.get(cell.id, {}))
+        for cell in master.notebooks[0].cells
+    )
+    return Result("graded", (), {"squares": rebuilt})
+
+
+def grade_of(test, written=None, *outcomes, student="s1", **fields):
+    marks = {"test": Mark(test, outcomes=outcomes), "written": Mark(written)}
+    return replace(Grade(student, "graded", (), 10, marks), **fields)
+
+
+def outcome(status, **fields):
+    blank = dict.fromkeys(["message", "diagnosis", "mistake", "step"], "")
+    return {"name": "mean_square", "status": status, **blank, **fields}
+
+
+def words(page, selector="main"):
+    found = BeautifulSoup(page, "html.parser").select(selector)
+    return [" ".join(element.text.split()) for element in found]
+
+
+def test_feedback_has_the_score_and_then_each_question_by_name(master):
+    plot = hostile.display("image/png", "UExPVA==")
+    result = result_of(
+        master,
+        answer={"source": "my_attempt = 1", "outputs": (plot,)},
+        written={"source": "Because $x^2$ grows."},
+    )
+    grade = grade_of(1.5, None, outcome("partial", diagnosis="Divide by `n`."))
+    page = feedback_page(master, "squares", result, grade)
+
+    assert words(page, ".score") == ["1.5 / 10 so far"]
+    assert words(page, ".top h2") == ["The mean square", "Outliers"]
+    first, second = words(page, "section")
+    assert "1.5 / 6" in first and "my_attempt = 1" in first and "Divide by n." in first
+    assert "base64,UExPVA==" in page and words(page, ".written math") == ["x2"]
+    assert "To be marked" in second and "0 / 4" not in second
+    for secret in ["113", "total / len", MODEL, SCHEME]:
+        assert secret not in words(page)[0]
+
+
+def test_feedback_has_the_markers_score_and_comment_and_the_penalty(master):
+    grade = grade_of(6, timestamp=datetime(2027, 3, 4, 5, 6), seconds_late=7200, penalty=2)
+    grade.marks["written"] = Mark(3, "Say why $x^2$ matters.", by_hand=True)
+    page = feedback_page(master, "squares", result_of(master), grade)
+    assert words(page, ".score") == ["7 / 10"]
+    assert "Late by 2 hours. Your score includes a penalty of 2 points." in words(page)[0]
+    assert "4 March 2027 at 05:06 UTC" in page
+    assert "3 / 4" in words(page, "section")[1] and "Say why x2 matters." in words(page)[0]
+
+
+@pytest.mark.parametrize(
+    "checks, shown",
+    [
+        ([outcome("wrong", message="Input 3."), outcome("wrong", diagnosis="Hm.")], "Input 3."),
+        ([outcome("right", message="Good."), outcome("wrong", diagnosis="Hm.")], "Hm."),
+        ([outcome("recorded", message="Noted."), outcome("wrong", diagnosis="Hm.")], "Hm."),
+    ],
+)
+def test_a_name_checked_twice_gets_one_verdict(master, checks, shown):
+    page = feedback_page(master, "squares", result_of(master), grade_of(0, 0, *checks))
+    assert words(page, "#question-1 .notice") == [f"Not right. {shown}"]
+
+
+def test_a_stub_is_not_attempted_rather_than_an_error(master):
+    error = {"output_type": "error", "ename": "NotImplementedError", "evalue": "", "traceback": []}
+    result = result_of(master, answer={"attempted": False}, test={"outputs": (error,)})
+    page = feedback_page(master, "squares", result, grade_of(0))
+    assert "Not attempted" in words(page, "#question-1")[0] and "NotImplemented" not in page
+
+
+def test_unreadable_work_gets_its_cause_and_no_zero(master):
+    notes = ("squares.ipynb is cut short",)
+    grade = Grade("s1", "unreadable", notes, 10, {})
+    page = feedback_page(master, "squares", Result("unreadable", notes, {}), grade)
+    assert "is cut short" in page and words(page, ".score") == []
+
+
+def test_cells_added_below_a_task_are_its_answer(tmp_path):
+    task = v4.new_markdown_cell("## Draw it", metadata=graded("draw", 2, task=True, locked=True))
+    master = read_master(write_course(tmp_path, cells() | {"draw": task}), "squares")
+    rebuilt = (*result_of(master).notebooks["squares"], Cell("new", "scratch", "code", "plot(x)"))
+    grade = grade_of(6)
+    grade.marks["draw"] = Mark(None)
+    page = feedback_page(master, "squares", Result("graded", (), {"squares": rebuilt}), grade)
+    assert "plot(x)" in words(page, "#question-3")[0]
+
+
+def test_the_report_counts_the_class(master):
+    slip = outcome("wrong", mistake="n - 1 for n")
+    grades = [
+        grade_of(6, 4, student="top"),
+        grade_of(0, 2, slip, slip, student="twice"),
+        grade_of(0, None, slip | {"step": "=  a+b"}, status="review", notes=("It crashed.",)),
+        grade_of(3, 0, outcome("partial", mistake="no square", step="= a+b"), student="half"),
+        Grade("absent", "missing", (), 10, {}),
+    ]
+    page = report_page(master, grades, {"s1": "../../feedback/s1/squares/squares.html"})
+
+    figures = ["4scored, of 5", "3.8mean, out of 10", "2.5median", "2to look at"]
+    assert words(page, ".figures div") == [*figures, "1to mark by hand"]
+    assert words(page, "#look td:first-child") == ["s1", "absent"]
+    assert "It crashed." in words(page, "#look")[0]
+    assert words(page, '#look a[href="../../feedback/s1/squares/squares.html"]') == ["s1"]
+    rates = words(page, "#questions tr")[1:]
+    assert rates == ["The mean square 25% 2.2 / 6", "Outliers 33% 2.0 / 4"]
+    mistakes = words(page, "#mistakes tr")[1:]
+    assert mistakes == ["2 n - 1 for n The mean square", "1 no square The mean square"]
+    assert words(page, "#steps tr")[1:] == ["2 = a+b The mean square"]
+
+
+def test_the_report_of_an_empty_class(master):
+    assert "Nobody." in report_page(master, [], {})
+
+
+def test_scores_fall_in_tenths_of_the_maximum():
+    assert histogram([-1, 0, 0.21, 0.69, 0.7, 0.8], 0.7) == [2, 0, 0, 1, 0, 0, 0, 0, 0, 3]
+    assert histogram([0], 0)[0] == 1
+
+
+@pytest.mark.browser
+def test_in_a_browser_nothing_runs_and_nothing_is_fetched(master, page, tmp_path):
+    text = "\n\n".join(hostile.HTML)
+    result = result_of(
+        master,
+        answer={"source": text, "outputs": tuple(hostile.outputs())},
+        written={"source": f"$\\frac{{a}}{{b}}$\n\n{text}"},
+    )
+    said = outcome("wrong", message=text, mistake=text, step=text)
+    grade = grade_of(0, 1, said, first_name=text, notes=(text,), status="review")
+    pages = [feedback_page(master, "squares", result, grade), report_page(master, [grade], {})]
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    path = tmp_path / "page.html"
+    for html in pages:
+        # The pages must be safe without their policy too: an LMS may show them inside its own.
+        path.write_text(html.replace("Content-Security-Policy", "none", 1), encoding="utf-8")
+        page.goto(path.as_uri())
+        assert page.evaluate("window.ran") is None
+        assert page.locator("main > section").last.is_visible()
+        assert page.locator("script, form, .shown .score").count() == 0
+    assert set(requests) == {path.as_uri()}

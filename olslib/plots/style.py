@@ -43,6 +43,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 10,
+    "figure.constrained_layout.wspace": 0.05,
     "figure.facecolor": "white",
     "font.size": 9.5,
     "grid.color": "#ECECEC",
@@ -114,14 +115,14 @@ def add_legend(figure: Figure) -> None:
 
 def dots(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
     """Draw observations, several times faster than `ax.scatter` does."""
-    usual = {"color": GREY, "marker": "o", "markersize": 4, "markeredgewidth": 0, "alpha": 0.55}
-    ax.plot(x, y, linestyle="none", **(usual | style))
+    style = {"color": GREY, "marker": "o", "markersize": 4, "alpha": 0.55, **style}
+    ax.plot(x, y, **{"linestyle": "none", "markeredgewidth": 0, **style})
 
 
 def line(ax: Axes, intercept: float, slope: float, **style: Any) -> None:
     """Draw a straight line across the whole panel."""
     ends = np.array(ax.get_xlim())
-    ax.plot(ends, intercept + slope * ends, scalex=False, scaley=False, **({"color": BLUE} | style))
+    ax.plot(ends, intercept + slope * ends, scalex=False, scaley=False, **{"color": BLUE, **style})
 
 
 def segments(
@@ -130,4 +131,4 @@ def segments(
     """Join each (x0, y0) to its (x1, y1), as one artist: residuals, intervals, stems."""
     points = np.broadcast_arrays(x0, x1, np.nan, y0, y1, np.nan)
     x, y = np.column_stack(points[:3]).ravel(), np.column_stack(points[3:]).ravel()
-    ax.plot(x, y, **({"color": ORANGE, "linewidth": 1} | style))
+    ax.plot(x, y, **{"color": ORANGE, "linewidth": 1, **style})

@@ -25,7 +25,7 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __dir__():
+    if name not in _TOOLS and name not in explorers():
         raise AttributeError(f"There is no widget called {name!r}. Try dir(widgets).")
     return getattr(importlib.import_module(f"{__name__}.{_TOOLS.get(name, name)}"), name)
 

@@ -49,6 +49,10 @@ class Course:
         default = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
         return self.setting("CourseDirectory.ignore", default)
 
+    @property
+    def excluded_students(self) -> set[str]:
+        return set(self.setting("CourseDirectory.student_id_exclude", "").split(","))
+
     def folder(self, step: str) -> Path:
         """The top folder of a step: source, release, submitted, autograded or feedback."""
         return self.root / self._directory(step)

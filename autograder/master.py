@@ -64,6 +64,7 @@ class Master:
     files: dict[str, bytes]  # by relative path
     editable: tuple[str, ...] = ()  # files of which the student's own version counts
     fingerprint: str = ""  # changes whenever anything above does
+    hidden_markers: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:
@@ -76,6 +77,12 @@ class Master:
     @property
     def max_score(self) -> float:
         return round(sum(question.points for question in self.questions), 6)
+
+    def clashes(self, path: str) -> bool:
+        """Whether one of the master's files has this name, or could not stand beside it."""
+        return any(
+            f"{path}/".startswith(f"{file}/") or file.startswith(f"{path}/") for file in self.files
+        )
 
 
 def headings(cell: MasterCell) -> list[str]:

@@ -5,11 +5,11 @@ with the gradebook's marks, comments and penalty. Neither holds a solution, a hi
 mark scheme, so all of it may be shown to the student.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from autograder.master import Kind
+from autograder.master import Kind, Question
 
 Status = Literal["graded", "review", "unreadable", "missing"]
 
@@ -27,6 +27,7 @@ class Cell:
     score: float | None = None  # None where there are no points, or a person must mark
     outcomes: tuple[dict[str, Any], ...] = ()  # the fields of each `olslib.check.Outcome`
     problem: str = ""  # a time-out, a crash or another limit, in words
+    attachments: dict[str, Any] = field(default_factory=dict)  # pictures pasted into Markdown
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,18 @@ class Result:
     status: Status
     notes: tuple[str, ...]
     notebooks: dict[str, tuple[Cell, ...]]
+    paths: dict[str, str] = field(default_factory=dict)  # of each notebook, in the submission
 
     def cells(self, notebook: str) -> dict[str, Cell]:
         """A notebook's cells by id, in order. Empty if it was not handed in."""
         return {cell.id: cell for cell in self.notebooks.get(notebook, ())}
+
+    def answer(self, question: Question) -> list[str]:
+        """What the student wrote for a question. For a task, that is any cell that they added."""
+        cells = self.notebooks.get(question.notebook, ())
+        if question.kind == "task":
+            return [cell.source for cell in cells if cell.kind == "scratch"]
+        return [cell.source for cell in cells if cell.id in question.answers]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,167 @@
+"""Grades a class: whatever has changed goes to the pool, and every result to the one writer."""
+
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from uuid import uuid4
+
+from autograder import engine
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.fingerprint import code_fingerprint
+from autograder.grading.cluster import cluster_pool
+from autograder.grading.pool import Pool, local_pool
+from autograder.grading.standing import Work, marking, read_work
+from autograder.grading.store import Stored, save, stored_path
+from autograder.grading.writer import Writer, open_writer
+from autograder.locks import assignment_lock
+from autograder.master import Master
+from autograder.reading import read_master
+from autograder.results import Grade, Result
+
+DEFAULT_LIMITS = engine.Limits()
+
+
+@dataclass
+class Run:
+    master: Master
+    grades: list[Grade] = field(default_factory=list)  # everyone's
+    graded: list[str] = field(default_factory=list)  # whose code was run this time
+    # Points before and after, for those who had been graded before. None is "unreadable".
+    moved: dict[str, tuple[float | None, float | None]] = field(default_factory=dict)
+
+
+def grade_class(
+    course: Course,
+    hw: str,
+    jobs: int | None = None,
+    limits: engine.Limits = DEFAULT_LIMITS,
+    sandbox: bool = True,
+    *,
+    students: Collection[str] | None = None,
+    force: bool = False,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Run:
+    """`students` limits whose code may be run. `force` runs it even if nothing has changed."""
+    master = read_master(course, hw)
+    chosen = _chosen(course, hw, students)
+    if sandbox and not scheduler:
+        engine.require_confinement(course.folder("source"), course.folder("submitted"))
+
+    run = Run(master)
+    with ExitStack() as stack:
+        stack.enter_context(assignment_lock(course, hw))
+        works = (read_work(course, hw, student) for student in chosen)
+        stale = [work.student for work in works if force or _is_stale(work, master, limits)]
+        if scheduler:
+            pool = stack.enter_context(cluster_pool(scheduler, master, limits, sandbox, jobs))
+        else:
+            pool = stack.enter_context(local_pool(master, limits, sandbox, jobs))
+        progress(0, len(stale))
+        queue = Queue(pool, (read_work(course, hw, student) for student in stale))
+        # The pool is at work while nbgrader is imported, which takes a second or two.
+        writer = stack.enter_context(open_writer(course, master))
+
+        for work, future in queue:
+            run.grades.append(_record(writer, work, future, limits, run))
+            run.graded.append(work.student)
+            progress(len(run.graded), len(stale))
+        for student in set(writer.standings.students()) - set(stale):
+            work = read_work(course, hw, student)
+            if work.stored and not work.submission and students is None:
+                writer.forget(student)
+                work = replace(work, stored=None)
+            run.grades.append(writer.publish(work))
+        run.grades.sort(key=lambda grade: grade.student)
+        writer.summarise(run.grades)
+    return run
+
+
+class Queue:
+    """Keeps the pool busy with only a few submissions in memory, and yields each as it ends."""
+
+    def __init__(self, pool: Pool, works: Iterator[Work]) -> None:
+        self.pool, self.works = pool, works
+        self.running: dict[Future[Result], Work] = {}
+        self._fill()
+
+    def __iter__(self) -> Iterator[tuple[Work, Future[Result]]]:
+        while self.running:
+            for future in wait(self.running, return_when=FIRST_COMPLETED).done:
+                work = self.running.pop(future)
+                self._fill()
+                yield work, future
+
+    def _fill(self) -> None:
+        while len(self.running) < 3 * self.pool.size and (work := next(self.works, None)):
+            if work.submission:
+                self.running[self.pool.submit(work.submission)] = work
+
+
+def _chosen(course: Course, hw: str, students: Collection[str] | None) -> list[str]:
+    submitted = [name for name in course.students(hw) if name not in course.excluded_students]
+    if not submitted:
+        raise CourseError(
+            f"There are no submissions in {course.submitted('*', hw)}. "
+            f"Run `olscourse collect {hw}` first."
+        )
+    for student in set(students or ()) - set(submitted):
+        raise CourseError(f"There is no submission in {course.submitted(student, hw)}.")
+    return submitted if students is None else sorted(set(students))
+
+
+def _is_stale(work: Work, master: Master, limits: engine.Limits) -> bool:
+    stored = work.stored
+    if stored is None or work.submission is None:
+        return True
+    now = (master.fingerprint, work.submission.fingerprint, code_fingerprint())
+    met_a_limit = any(cell.problem for cells in stored.result.notebooks.values() for cell in cells)
+    return now != (stored.master, stored.submission, stored.grader) or (
+        met_a_limit and stored.limits != repr(limits)
+    )
+
+
+def _record(
+    writer: Writer, work: Work, future: Future[Result], limits: engine.Limits, run: Run
+) -> Grade:
+    assert work.submission
+    grader = code_fingerprint()
+    try:
+        result = future.result()
+    except CourseError:
+        raise
+    except CancelledError:
+        raise CourseError("The scheduler has gone. Run the command again to finish.") from None
+    except Exception as error:  # one submission must never stop the class
+        cause = f"The grader itself failed on this submission, with {type(error).__name__}: {error}"
+        result, grader = Result("unreadable", (cause[:300],), {}), ""  # so it is tried again
+
+    fingerprints = (run.master.fingerprint, work.submission.fingerprint, grader)
+    stored = Stored(result, *fingerprints, repr(limits), uuid4().hex)
+    if work.stored:
+        entry = writer.ledger.entry(work.student)
+        before, after = (_points(r, entry.manual_score) for r in (work.stored.result, result))
+        if before != after:
+            run.moved[work.student] = (before, after)
+        outdated = {
+            question.name: marking(entry, question)
+            for question in run.master.questions
+            if (question.notebook, question.id) in entry.manual_score
+            and work.stored.submission != stored.submission
+            and work.stored.result.answer(question) != result.answer(question)
+            and work.stored.result.notebooks
+        }
+        stored = replace(stored, outdated=work.stored.outdated | outdated)
+    save(stored_path(writer.course, writer.hw, work.student), stored)
+    return writer.publish(replace(work, stored=stored))
+
+
+def _points(result: Result, by_hand: dict[tuple[str, str], float]) -> float | None:
+    scores = [
+        by_hand.get((notebook, cell.id), cell.score) or 0.0
+        for notebook, cells in result.notebooks.items()
+        for cell in cells
+    ]
+    return round(sum(scores), 6) if result.notebooks else None

@@ -1,0 +1,132 @@
+"""Where each student stands: their stored result, and what people have added to it since."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from autograder.course import Course
+from autograder.deadlines import late_penalty, read_timestamp
+from autograder.grading.store import Stored, load, stored_path, stored_students
+from autograder.lms.record import collection_notes
+from autograder.master import Master, Question
+from autograder.results import Grade, Mark, Result
+from autograder.submission.folder import Submission, read_submission
+
+if TYPE_CHECKING:
+    from autograder.nbgrader_api.ledger import Entry, Ledger, Place
+
+A_YEAR = 365 * 24 * 3600.0
+
+
+@dataclass(frozen=True)
+class Work:
+    """What there is of one student's: what they handed in, and what it got when last graded."""
+
+    student: str
+    submission: Submission | None
+    stored: Stored | None
+
+
+def read_work(course: Course, hw: str, student: str) -> Work:
+    folder = course.submitted(student, hw)
+    submission = read_submission(folder, student) if folder.is_dir() else None
+    return Work(student, submission, load(stored_path(course, hw, student)))
+
+
+class Standings:
+    def __init__(self, course: Course, master: Master, ledger: Ledger) -> None:
+        self.course, self.master = course, master
+        self.roster = ledger.roster()
+        self.arrival_notes = collection_notes(course, master.name)
+
+    def students(self) -> list[str]:
+        hw = self.master.name
+        known = {*self.roster, *self.course.students(hw), *stored_students(self.course, hw)}
+        return sorted(known - self.course.excluded_students)
+
+    def grade(self, work: Work, entry: Entry) -> tuple[Grade, dict[str, float]]:
+        """The student's grade, and the late penalty on each notebook."""
+        person: dict[str, Any] = self.roster.get(work.student, {})
+        grade = Grade(work.student, "missing", (), self.master.max_score, {}, **person)
+        if work.stored is None:
+            waiting = ("Handed in, but not graded yet. Run `olscourse grade`.",)
+            return replace(grade, notes=waiting if work.submission else ()), {}
+
+        result = work.stored.result
+        doubts = self._doubts(work, work.stored, entry)
+        notes = [*result.notes, *self.arrival_notes.get(work.student, ())]
+        try:
+            timestamp = _timestamp(work.submission)
+        except ValueError:
+            timestamp = None
+            matters = entry.due and late_penalty(self.course, work.student, grade.max_score, A_YEAR)
+            (doubts if matters else notes).append("timestamp.txt holds no time that can be read.")
+        late = max((timestamp - entry.due).total_seconds(), 0.0) if timestamp and entry.due else 0.0
+        grade = replace(grade, notes=(*doubts, *notes), timestamp=timestamp, seconds_late=late)
+        if result.status == "unreadable":
+            return replace(grade, status="unreadable"), {}
+
+        scores = auto_scores(self.master, result)
+        marks = {q.name: _mark(q, result, scores, entry) for q in self.master.questions}
+        totals = dict.fromkeys((notebook.name for notebook in self.master.notebooks), 0.0)
+        for question in self.master.questions:
+            totals[question.notebook] += marks[question.name].score or 0.0
+        penalties = {
+            notebook: late_penalty(self.course, work.student, total, late)
+            for notebook, total in totals.items()
+        }
+        status = "review" if doubts else result.status
+        return replace(
+            grade, status=status, marks=marks, penalty=sum(penalties.values())
+        ), penalties
+
+    def _doubts(self, work: Work, stored: Stored, entry: Entry) -> list[str]:
+        doubts = []
+        if work.submission is None:
+            doubts.append("The submission has been removed since it was graded.")
+        elif work.submission.fingerprint != stored.submission:
+            doubts.append("The submission has changed since it was graded. Run `olscourse grade`.")
+        elif self.master.fingerprint != stored.master:
+            doubts.append("The master has changed since this was graded. Run `olscourse grade`.")
+        return doubts + [
+            f"The answer to {q.name} has changed since it was marked. Check its mark or comment."
+            for q in self.master.questions
+            if stored.outdated.get(q.name) == marking(entry, q)
+        ]
+
+
+def marking(entry: Entry, question: Question) -> list:
+    place = (question.notebook, question.id)
+    return [entry.manual_score.get(place), entry.manual_comment.get(place)]
+
+
+def auto_scores(master: Master, result: Result) -> dict[Place, float | None]:
+    """Each question's automatic score: 0 in a notebook that was not handed in."""
+    scores = {(book, c.id): c.score for book, cells in result.notebooks.items() for c in cells}
+    return {
+        (q.notebook, q.id): scores.get((q.notebook, q.id))
+        if q.notebook in result.notebooks
+        else 0.0
+        for q in master.questions
+    }
+
+
+def _mark(question: Question, result: Result, scores: dict, entry: Entry) -> Mark:
+    place = (question.notebook, question.id)
+    score = entry.manual_score.get(place, scores[place])
+    if score is not None:
+        score += entry.extra_credit.get(place, 0.0)
+    # The Formgrader takes comments on answer cells, and scores on the tests below them.
+    commented = dict.fromkeys([*question.answers, question.id])
+    comments = [entry.manual_comment.get((question.notebook, cell)) for cell in commented]
+    cell = result.cells(question.notebook).get(question.id)
+    outcomes = cell.outcomes if cell else ()
+    return Mark(score, "\n\n".join(filter(None, comments)), place in entry.manual_score, outcomes)
+
+
+def _timestamp(submission: Submission | None) -> datetime | None:
+    if submission is None or "timestamp.txt" not in submission.receipts:
+        return None
+    return read_timestamp(submission.receipts["timestamp.txt"].decode("utf-8-sig"))

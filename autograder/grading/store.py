@@ -1,0 +1,46 @@
+"""Each student's last result, kept in reports/HW/results/ so that no code is run twice."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.results import Cell, Result
+from autograder.stored import read_record, write_record
+
+
+@dataclass(frozen=True)
+class Stored:
+    result: Result
+    master: str  # the fingerprints of what was graded,
+    submission: str
+    grader: str  # and of the code that graded it
+    limits: str
+    run: str  # differs each time
+    # Each answer that changed after it was marked, with the score and comment that it had then.
+    outdated: dict[str, list] = field(default_factory=dict)
+
+
+def stored_path(course: Course, hw: str, student: str) -> Path:
+    return course.reports(hw) / "results" / f"{student}.json"
+
+
+def stored_students(course: Course, hw: str) -> list[str]:
+    return [path.stem for path in (course.reports(hw) / "results").glob("*.json")]
+
+
+def save(path: Path, stored: Stored) -> None:
+    notebooks = {name: [vars(c) for c in cells] for name, cells in stored.result.notebooks.items()}
+    write_record(path, {**vars(stored), "result": {**vars(stored.result), "notebooks": notebooks}})
+
+
+def load(path: Path) -> Stored | None:
+    if not (record := read_record(path)):
+        return None
+    result = record["result"]
+    notebooks = {name: tuple(map(_cell, cells)) for name, cells in result["notebooks"].items()}
+    result = Result(result["status"], tuple(result["notes"]), notebooks, result["paths"])
+    return Stored(**record | {"result": result})
+
+
+def _cell(saved: dict) -> Cell:
+    return Cell(**saved | {key: tuple(saved[key]) for key in ("outputs", "outcomes")})

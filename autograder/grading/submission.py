@@ -1,0 +1,122 @@
+"""The one function that grades. It reads no course file and writes none."""
+
+from dataclasses import replace
+
+from autograder import engine
+from autograder.engine.types import Role
+from autograder.master import GRADED, Master, MasterNotebook
+from autograder.results import Cell, Result
+from autograder.submission.archives import unpack
+from autograder.submission.find import find_notebooks
+from autograder.submission.folder import Submission
+from autograder.submission.outline import Outline
+from autograder.submission.repaired import Repaired
+
+ROLES: dict[str, Role] = {
+    "setup": "setup",
+    "task": "setup",
+    "answer": "answer",
+    "manual": "answer",
+    "scratch": "scratch",
+    "test": "test",
+}
+
+
+def grade_submission(
+    master: Master, submission: Submission, limits: engine.Limits, sandbox: bool = True
+) -> Result:
+    submission = unpack(submission)
+    found = find_notebooks([Outline(notebook) for notebook in master.notebooks], submission)
+    if not found.chosen:
+        return Result("unreadable", tuple(found.notes), {})
+
+    notebooks = {}
+    for notebook in master.notebooks:
+        if (candidate := found.chosen.get(notebook.name)) is None:
+            continue
+        files = submission.beside(candidate.path)
+        cells = _run(master, notebook, candidate.repaired.cells, files, limits, sandbox)
+        notebooks[notebook.name] = cells
+        doubts = _problems(cells) + _rivals(master, notebook.name, candidate.repaired, cells)
+        prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
+        found.notes[:0] = [prefix + doubt for doubt in doubts]
+        found.notes += [prefix + note for note in candidate.repaired.notes]
+        found.review |= bool(doubts)
+    paths = {name: candidate.path for name, candidate in found.chosen.items()}
+    return Result("review" if found.review else "graded", tuple(found.notes), notebooks, paths)
+
+
+def _run(
+    master: Master,
+    notebook: MasterNotebook,
+    cells: list[Cell],
+    own_files: dict[str, bytes],
+    limits: engine.Limits,
+    sandbox: bool,
+) -> tuple[Cell, ...]:
+    sources = {cell.id: cell.source for cell in notebook.cells}
+    points = {cell.id: cell.points for cell in notebook.cells if cell.kind == "test"}
+    code = [
+        engine.Cell(c.id, ROLES[c.kind], c.source, sources.get(c.id, ""), points.get(c.id, 0.0))
+        for c in cells
+        if c.cell_type == "code"
+    ]
+    own_files = {
+        path: data
+        for path, data in own_files.items()
+        if path in master.editable or not master.clashes(path)
+    }
+    runs = engine.run_notebook(
+        code,
+        master.files,
+        limits,
+        sandbox,
+        student_files=own_files,
+        hidden_markers=master.hidden_markers,
+    )
+    by_id = {run.id: run for run in runs}
+    return tuple(_graded(cell, by_id.get(cell.id)) for cell in cells)
+
+
+def _graded(cell: Cell, run: engine.CellRun | None) -> Cell:
+    if cell.kind == "manual" and not cell.attempted:
+        cell = replace(cell, score=0.0)
+    if run is None:
+        return cell
+    return replace(
+        cell,
+        outputs=tuple(run.outputs),
+        score=run.score if cell.kind == "test" else cell.score,
+        outcomes=tuple(run.outcomes),
+        problem=run.problem.message if run.problem else "",
+    )
+
+
+def _problems(cells: tuple[Cell, ...]) -> list[str]:
+    notes, above = [], ""
+    for cell in cells:
+        if not cell.id.startswith("("):
+            name, above = f"Cell {cell.id}", cell.id
+        else:
+            whose = "One of the student's own cells" if cell.kind == "scratch" else "A given cell"
+            name = f"{whose} below {above}" if above else f"{whose} at the top"
+        if cell.problem:
+            notes.append(f"{name} {cell.problem.rstrip('.')}.")
+    return notes
+
+
+def _rivals(master: Master, name: str, repaired: Repaired, cells: tuple[Cell, ...]) -> list[str]:
+    """Two versions of an answer need a person only if the one that was tested lost points."""
+    scores = {cell.id: cell.score for cell in cells if cell.kind in GRADED}
+    lost, answers = set(), ()
+    for question in master.questions:
+        if question.notebook == name and question.kind == "test":
+            answers = question.answers or answers
+            if scores[question.id] != question.points:
+                lost.update(answers)
+    return [
+        f"`{variable}` is defined in {cell} and differently further down, and lost points. "
+        "Which version was meant?"
+        for cell, variable in repaired.rivals.items()
+        if cell in lost
+    ]

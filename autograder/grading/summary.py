@@ -1,0 +1,65 @@
+"""What the grader says when it has finished."""
+
+from collections import Counter
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.grading.run import Run
+from autograder.grading.table import number
+from autograder.pages.render import counted
+from autograder.results import Grade
+
+LISTED = 20
+
+
+def summary(course: Course, run: Run) -> list[str]:
+    hw, grades = run.master.name, run.grades
+    counts = Counter(grade.status for grade in grades)
+    unchanged = len(grades) - counts["missing"] - len(run.graded)
+    done = f"Graded {counted(len(run.graded), 'submission')} for {hw}"
+    lines = [f"{done}; {unchanged} unchanged." if unchanged > 0 else f"{done}."]
+    if scores := [grade.score for grade in grades if grade.score is not None]:
+        mean = sum(scores) / len(scores)
+        lines[0] += f" The mean is {mean:.1f} out of {number(run.master.max_score)}."
+
+    moves = [
+        f"{student}  {_points(before)} -> {_points(after)}"
+        for student, (before, after) in sorted(run.moved.items())
+    ]
+    lines += _section(f"Scores that moved ({len(moves)}):", moves, len(moves))
+    flagged = [g for status in ("unreadable", "review") for g in grades if g.status == status]
+    lines += _section(f"Need a look ({len(flagged)}):", list(map(_flag, flagged)), LISTED)
+
+    lines.append("")
+    if missing := [grade.student for grade in grades if grade.status == "missing"]:
+        more = f" and {len(missing) - LISTED} more" if len(missing) > LISTED else ""
+        lines.append(f"Missing ({len(missing)}): {', '.join(missing[:LISTED])}{more}")
+    if late := sum(grade.seconds_late > 0 for grade in grades):
+        lines.append(f"Late: {late}")
+    if to_mark := sum(grade.to_mark for grade in grades):
+        lines.append(
+            f"To mark in the Formgrader (olscourse lab --teach): {counted(to_mark, 'answer')}"
+        )
+    reports = course.reports(hw)
+    lines.append(f"Grades: {_shown(reports / 'grades.csv')}")
+    lines.append(f"Report: {_shown(reports / 'index.html')}")
+    # Notes quote students' file names, which could hold a terminal's control codes.
+    return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
+
+
+def _section(title: str, lines: list[str], most: int) -> list[str]:
+    more = [f"and {len(lines) - most} more: see the report"] if len(lines) > most else []
+    return ["", title, *(f"  {line}" for line in lines[:most] + more)] if lines else []
+
+
+def _flag(grade: Grade) -> str:
+    who = grade.student if grade.name == grade.student else f"{grade.student} ({grade.name})"
+    return f"{who}  {grade.status}: {' '.join(grade.notes[:2])}"
+
+
+def _points(score: float | None) -> str:
+    return number(score) or "unreadable"
+
+
+def _shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -1,0 +1,45 @@
+"""reports/HW/grades.csv."""
+
+import csv
+import io
+
+from autograder.master import Master
+from autograder.pages.render import duration
+from autograder.results import Grade
+
+COLUMNS = ["student", "status", "score", "max_score", "to_mark", "notes"]
+
+
+def grades_csv(master: Master, grades: list[Grade]) -> str:
+    names = [question.name for question in master.questions]
+    table = io.StringIO()
+    writer = csv.writer(table)
+    writer.writerow(COLUMNS + [as_text(f"{n} (points)" if n in COLUMNS else n) for n in names])
+    for grade in grades:
+        scores = [grade.marks[name].score if grade.marks else None for name in names]
+        writer.writerow(
+            [
+                as_text(grade.student),
+                grade.status,
+                *map(number, (grade.score, grade.max_score, grade.to_mark)),
+                as_text(" ".join([*grade.notes, *_lateness(grade)])),
+                *map(number, scores),
+            ]
+        )
+    return table.getvalue()
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 6):.12g}"
+
+
+def as_text(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _lateness(grade: Grade) -> list[str]:
+    if not grade.seconds_late:
+        return []
+    penalty = f", with a penalty of {number(grade.penalty)}" if grade.penalty else ""
+    return [f"Late by {duration(grade.seconds_late)}{penalty}."]

@@ -1,0 +1,157 @@
+"""The one writer. It makes the gradebook, autograded/ and feedback/ agree with a stored result.
+
+Each step does nothing if its work is already there, so a run that was killed is simply run again.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from autograder.course import Course
+from autograder.fingerprint import code_fingerprint, fingerprint
+from autograder.grading.autograded import autograded_notebook
+from autograder.grading.standing import Standings, Work, auto_scores
+from autograder.grading.store import Stored, stored_path
+from autograder.grading.table import grades_csv
+from autograder.locks import assignment_lock
+from autograder.master import ANSWERS, Master
+from autograder.pages.feedback import feedback_page
+from autograder.pages.report import report_page
+from autograder.results import Grade, Result
+from autograder.stored import write_whole
+from autograder.submission.folder import RECEIPTS, Submission
+
+if TYPE_CHECKING:
+    from autograder.nbgrader_api.ledger import Ledger
+
+PICTURES = (".png", ".jpg", ".jpeg", ".gif")  # which a written answer may show
+
+
+@contextmanager
+def open_ledger(course: Course, hw: str) -> Iterator[Ledger]:
+    from autograder.nbgrader_api.gradebook import open_gradebook
+    from autograder.nbgrader_api.ledger import Ledger
+
+    with open_gradebook(course) as gradebook:
+        yield Ledger(course, gradebook, hw)
+
+
+@contextmanager
+def open_writer(course: Course, master: Master) -> Iterator[Writer]:
+    with assignment_lock(course, master.name), open_ledger(course, master.name) as ledger:
+        ledger.sync(master)
+        yield Writer(course, master, ledger)
+
+
+class Writer:
+    def __init__(self, course: Course, master: Master, ledger: Ledger) -> None:
+        self.course, self.master, self.hw, self.ledger = course, master, master.name, ledger
+        self.standings = Standings(course, master, ledger)
+
+    def publish(self, work: Work) -> Grade:
+        grade, penalties = self.standings.grade(work, self.ledger.entry(work.student))
+        if work.stored is None or work.submission is None:
+            return grade
+        result = work.stored.result
+        if grade.status == "unreadable":
+            self._withdraw(work.student)
+        else:
+            scores = auto_scores(self.master, result)
+            self.ledger.write(work.student, grade.timestamp, scores, _blank(result), penalties)
+            self._autograded(grade, work.submission, work.stored)
+        self._feedback(grade, work.submission, work.stored)
+        return grade
+
+    def forget(self, student: str) -> None:
+        """Removes what was made from a submission that is no longer there."""
+        self._withdraw(student)
+        shutil.rmtree(self.course.feedback(student, self.hw), ignore_errors=True)
+        stored_path(self.course, self.hw, student).unlink()
+
+    def summarise(self, grades: list[Grade]) -> None:
+        reports = self.course.reports(self.hw)
+        page = f"{self.master.notebooks[0].name}.html"
+        pages = {g.student: self.course.feedback(g.student, self.hw) / page for g in grades}
+        links = {
+            student: quote(Path(os.path.relpath(path, reports)).as_posix())
+            for student, path in pages.items()
+            if path.exists()
+        }
+        write_whole(reports / "grades.csv", grades_csv(self.master, grades).encode())
+        write_whole(reports / "index.html", report_page(self.master, grades, links).encode())
+
+    def _withdraw(self, student: str) -> None:
+        self.ledger.withdraw(student)
+        shutil.rmtree(self.course.autograded(student, self.hw), ignore_errors=True)
+
+    def _autograded(self, grade: Grade, submission: Submission, stored: Stored) -> None:
+        folder = self.course.autograded(grade.student, self.hw)
+        stamp = fingerprint(stored.run, self.master.fingerprint)
+        notebooks = {
+            f"{book.name}.ipynb": partial(autograded_notebook, book, cells, stamp)
+            for book in self.master.notebooks
+            if (cells := stored.result.notebooks.get(book.name))
+        }
+        if not all(_has_stamp(folder / name, stamp) for name in notebooks):
+            shutil.rmtree(folder, ignore_errors=True)
+            pictures = {
+                name: data
+                for path in stored.result.paths.values()
+                for name, data in submission.beside(path).items()
+                if name.lower().endswith(PICTURES) and not self.master.clashes(name)
+            }
+            for name, data in (pictures | self.master.files).items():
+                write_whole(folder / name, data)
+            for name, make in notebooks.items():
+                write_whole(folder / name, make().encode())
+        _copy_receipts(submission, grade, folder)
+
+    def _feedback(self, grade: Grade, submission: Submission, stored: Stored) -> None:
+        folder = self.course.feedback(grade.student, self.hw)
+        marks = [(mark.score, mark.comment, mark.by_hand) for mark in grade.marks.values()]
+        shown = repr([vars(grade) | {"marks": marks}, stored.run, self.master.fingerprint])
+        stamp = fingerprint(shown, code_fingerprint())
+        pages: dict[Path, Callable[[], str]] = {
+            folder / f"{book.name}.html": partial(
+                feedback_page, self.master, book.name, stored.result, grade
+            )
+            for book in self.master.notebooks
+        }
+        for path, make in pages.items():
+            if not _has_stamp(path, stamp):
+                write_whole(path, f"{make()}\n<!-- {stamp} -->\n".encode(errors="replace"))
+        for path in set(folder.glob("*.html")) - set(pages):
+            if b"\n<!-- " in path.read_bytes()[-50:]:  # ours, for a notebook since renamed
+                path.unlink()
+        _copy_receipts(submission, grade, folder)
+
+
+def _blank(result: Result) -> set[tuple[str, str]]:
+    return {
+        (notebook, cell.id)
+        for notebook, cells in result.notebooks.items()
+        for cell in cells
+        if cell.kind in ANSWERS and not cell.attempted
+    }
+
+
+def _has_stamp(path: Path, stamp: str) -> bool:
+    return path.is_file() and stamp.encode() in path.read_bytes()
+
+
+def _copy_receipts(submission: Submission, grade: Grade, folder: Path) -> None:
+    """nbgrader needs these to return feedback through its exchange. A bad time would stop it."""
+    for name in RECEIPTS:
+        data = submission.receipts.get(name)
+        path = folder / name
+        if data is None or (name == "timestamp.txt" and grade.timestamp is None):
+            path.unlink(missing_ok=True)
+        elif not path.is_file() or path.read_bytes() != data:
+            write_whole(path, data)

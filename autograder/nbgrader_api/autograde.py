@@ -1,0 +1,63 @@
+"""Hands `nbgrader autograde`, and the Formgrader's button, over to our grader."""
+
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, NbGraderException
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.grading.run import grade_class
+from autograder.grading.settings import course_limits, course_sandbox
+from autograder.grading.summary import summary
+
+
+class Grader(NotebookExporter):
+    """Named by `c.Autograde.exporter_class`.
+
+    A preprocessor would come too late: by then nbgrader has followed the submission's links, and
+    has refused any notebook that is renamed or damaged. An exporter is made before that, with the
+    converter as its parent, and so can replace the converter's loop over the class.
+    """
+
+    def __init__(self, parent: Autograde, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        parent.convert_notebooks = partial(_autograde, parent)
+
+
+def _autograde(converter: Autograde) -> None:
+    directory = converter.coursedir
+    course = Course(directory.root, converter.config)
+    try:
+        if course.setting("Execute.enabled", True) in (False, "False"):
+            raise CourseError("--no-execute would trust the outputs that students saved. Omit it.")
+        wanted = directory.assignment_id
+        for hw in [name for name in course.assignments() if fnmatchcase(name, wanted)] or [wanted]:
+            _grade(converter, course, hw)
+    except CourseError as error:
+        converter.log.error(error.message)
+        raise NbGraderException(error.message) from None
+
+
+def _grade(converter: Autograde, course: Course, hw: str) -> None:
+    wanted = converter.coursedir.student_id
+    students = [
+        student
+        for student in course.students(hw)
+        if (student == wanted or fnmatchcase(student, wanted))
+        and student not in course.excluded_students
+    ]
+    converter.run_pre_convert_hook()
+    run = grade_class(
+        course,
+        hw,
+        limits=course_limits(course),
+        sandbox=course_sandbox(course),
+        students=None if wanted == "*" else students,
+        force=converter.force,
+    )
+    converter.run_post_convert_hook()
+    for line in filter(None, summary(course, run)):
+        converter.log.info(line)

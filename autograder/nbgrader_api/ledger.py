@@ -1,0 +1,177 @@
+"""One assignment's rows in the gradebook, read and written a student at a time.
+
+Only automatic scores, times and penalties are ever written. What a person entered is only read.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from nbgrader.api import Gradebook
+from sqlalchemy import Connection, Table, bindparam, select
+
+from autograder.course import Course
+from autograder.locks import gradebook_lock
+from autograder.master import Master
+from autograder.nbgrader_api.assignment import BY_HAND, ROWS, sync
+from autograder.nbgrader_api.tables import (
+    ASSIGNMENT,
+    CELL,
+    COMMENT,
+    GRADE,
+    NOTEBOOK,
+    SET_ASIDE,
+    STUDENT,
+    SUBMISSION,
+    SUBMITTED_NOTEBOOK,
+    put,
+)
+
+Place = tuple[str, str]  # a notebook's name and a cell's id
+NO_RESPONSE = "No response."  # nbgrader's words
+
+
+@dataclass
+class Entry:
+    """What people have entered for one student."""
+
+    due: datetime | None = None  # with their extension
+    manual_score: dict[Place, float] = field(default_factory=dict)
+    extra_credit: dict[Place, float] = field(default_factory=dict)
+    manual_comment: dict[Place, str] = field(default_factory=dict)
+
+
+class Ledger:
+    def __init__(self, course: Course, gradebook: Gradebook, hw: str) -> None:
+        self._course, self._hw = course, hw
+        self._engine, self._lock = gradebook.engine, gradebook_lock(course)
+        self._load()
+
+    def sync(self, master: Master) -> None:
+        with self._transaction() as db:
+            SET_ASIDE.create(db, checkfirst=True)
+            sync(db, master, self._course.course_id)
+        self._load()
+
+    def roster(self) -> dict[str, dict[str, str]]:
+        """Each student's names, email and LMS id."""
+        columns = ("first_name", "last_name", "email", "lms_user_id")
+        with self._engine.connect() as db:
+            rows = db.execute(STUDENT.select()).mappings()
+            return {row["id"]: {column: row[column] or "" for column in columns} for row in rows}
+
+    def entry(self, student: str) -> Entry:
+        with self._engine.connect() as db:
+            submission = db.execute(SUBMISSION.select().filter_by(**self._key(student))).first()
+            if submission is None:
+                return Entry(self._due)
+            entry = Entry(self._due and self._due + (submission.extension or timedelta()))
+            notebooks = [row["id"] for row in self._submitted_notebooks(db, submission.id)]
+            for table, columns in BY_HAND.items():
+                for row in self._rows(db, table, notebooks):
+                    for column in columns:
+                        if row[column] is not None:
+                            getattr(entry, column)[self._cells[table][row["cell_id"]]] = row[column]
+        return entry
+
+    def write(
+        self,
+        student: str,
+        timestamp: datetime | None,
+        scores: dict[Place, float | None],
+        blank: set[Place],
+        penalties: dict[str, float],
+    ) -> None:
+        with self._transaction() as db:
+            put(db, STUDENT, {"id": student})
+            submission = put(db, SUBMISSION, self._key(student), timestamp=timestamp)
+            notebooks = {
+                name: put(
+                    db,
+                    SUBMITTED_NOTEBOOK,
+                    {"notebook_id": notebook_id, "assignment_id": submission},
+                    late_submission_penalty=penalties.get(name) or None,
+                )
+                for name, notebook_id in self._notebooks.items()
+            }
+            comments = dict.fromkeys(blank, NO_RESPONSE)
+            self._fill(db, COMMENT, notebooks, "auto_comment", comments)
+            self._fill(db, GRADE, notebooks, "auto_score", scores)
+            unmarked = GRADE.c.auto_score.is_(None) & GRADE.c.manual_score.is_(None)
+            db.execute(
+                GRADE.update()
+                .where(GRADE.c.cell_id.in_(self._cells[GRADE]))
+                .where(GRADE.c.notebook_id.in_(notebooks.values()))
+                .where(GRADE.c.needs_manual_grade != unmarked)
+                .values(needs_manual_grade=unmarked)
+            )
+
+    def withdraw(self, student: str) -> None:
+        """Takes away a student's automatic scores, and their rows if nobody has written there."""
+        entry = self.entry(student)
+        if entry.manual_score or entry.extra_credit or entry.manual_comment:
+            self.write(student, None, {}, set(), {})
+            return
+        with self._transaction() as db:
+            submission = db.execute(SUBMISSION.select().filter_by(**self._key(student))).first()
+            if submission is None:
+                return
+            if submission.extension is None:
+                notebooks = [row["id"] for row in self._submitted_notebooks(db, submission.id)]
+                for table in BY_HAND:
+                    db.execute(table.delete().where(table.c.notebook_id.in_(notebooks)))
+                db.execute(SUBMITTED_NOTEBOOK.delete().filter_by(assignment_id=submission.id))
+                db.execute(SUBMISSION.delete().filter_by(id=submission.id))
+                return
+        self.write(student, None, {}, set(), {})
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with self._lock, self._engine.begin() as db:
+            yield db
+
+    def _load(self) -> None:
+        with self._engine.connect() as db:
+            assignment = db.execute(ASSIGNMENT.select().filter_by(name=self._hw)).first()
+            self._id, self._due = (assignment.id, assignment.duedate) if assignment else ("", None)
+            notebooks = db.execute(NOTEBOOK.select().filter_by(assignment_id=self._id))
+            self._notebooks: dict[str, str] = {row.name: row.id for row in notebooks}
+            cells = select(CELL, NOTEBOOK.c.name.label("notebook")).join(NOTEBOOK)
+            rows = db.execute(cells.where(NOTEBOOK.c.assignment_id == self._id)).all()
+        self._cells: dict[Table, dict[str, Place]] = {
+            table: {row.id: (row.notebook, row.name) for row in rows if table in ROWS[row.type]}
+            for table in BY_HAND
+        }
+
+    def _key(self, student: str) -> dict[str, str]:
+        return {"assignment_id": self._id, "student_id": student}
+
+    # nbgrader indexes these tables by pairs of columns. Naming both keeps a large class fast.
+
+    def _submitted_notebooks(self, db: Connection, submission: str) -> list[Any]:
+        query = SUBMITTED_NOTEBOOK.select().filter_by(assignment_id=submission)
+        query = query.where(SUBMITTED_NOTEBOOK.c.notebook_id.in_(self._notebooks.values()))
+        return list(db.execute(query).mappings())
+
+    def _rows(self, db: Connection, table: Table, notebooks: list[str]) -> list[Any]:
+        query = table.select().where(table.c.cell_id.in_(self._cells[table]))
+        return list(db.execute(query.where(table.c.notebook_id.in_(notebooks))).mappings())
+
+    def _fill(
+        self, db: Connection, table: Table, notebooks: dict[str, str], column: str, values: dict
+    ) -> None:
+        """Sets one column in each of a submission's rows, and makes the rows that it lacks."""
+        rows = {row["cell_id"]: row for row in self._rows(db, table, list(notebooks.values()))}
+        new, changed = [], []
+        for cell_id, place in self._cells[table].items():
+            value = values.get(place)
+            if cell_id not in rows:
+                new.append({"cell_id": cell_id, "notebook_id": notebooks[place[0]], column: value})
+            elif rows[cell_id][column] != value:
+                changed.append({"row": rows[cell_id]["id"], column: value})
+        if new:
+            db.execute(table.insert(), new)
+        if changed:
+            db.execute(table.update().where(table.c.id == bindparam("row")), changed)

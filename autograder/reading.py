@@ -1,0 +1,160 @@
+"""Reads an assignment's master from source/."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatch
+from pathlib import Path
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.fingerprint import fingerprint
+from autograder.master import ANSWERS, GRADED, Kind, Master, MasterCell, MasterNotebook
+from autograder.notebooks import NotANotebook, SavedCell, SavedNotebook, parse_notebook
+
+CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+TEXT_STUB = "YOUR ANSWER HERE"
+
+# nbgrader's settings for each kind of secret region, in its own spelling, and their defaults.
+SOLUTION = ("ClearSolutions.{}_solution_delimeter", "{} SOLUTION")
+HIDDEN_TESTS = ("ClearHiddenTests.{}_test_delimeter", "{} HIDDEN TESTS")
+MARK_SCHEME = ("ClearMarkScheme.{}_mark_scheme_delimeter", "{} MARK SCHEME")
+
+
+def read_master(course: Course, hw: str) -> Master:
+    if hw not in course.assignments():
+        known = ", ".join(course.assignments())
+        hint = f"The assignments are {known}." if known else "Name the course folder with --course."
+        raise CourseError(f"There is no master notebook in {course.source(hw)}. {hint}")
+    folder = course.source(hw)
+    paths = sorted(folder.glob("[!.]*.ipynb"))
+    header, footer = (_surround(course, part) for part in ("header", "footer"))
+    saved = {path: _parse(path) for path in paths}
+    saved = {
+        path: replace(book, cells=header + book.cells + footer) for path, book in saved.items()
+    }
+    notebooks = tuple(_notebook(course, hw, path, book) for path, book in saved.items())
+    files = {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not _ignored(path.relative_to(folder), course.ignored)
+    }
+    editable = tuple(course.setting("Autograde.exclude_overwriting", {}).get(hw, ()))
+    contents = repr([(path.name, book.cells) for path, book in saved.items()])
+    digest = fingerprint(contents, repr(editable), *files, *files.values())
+    return Master(hw, notebooks, files, editable, digest, markers(course, HIDDEN_TESTS))
+
+
+def markers(course: Course, region: tuple[str, str]) -> tuple[str, str]:
+    """The words that open and close a kind of secret region in this course."""
+    setting, default = region
+    return (
+        course.setting(setting.format("begin"), default.format("BEGIN")),
+        course.setting(setting.format("end"), default.format("END")),
+    )
+
+
+def _ignored(path: Path, patterns: list[str]) -> bool:
+    return any(fnmatch(part, pattern) for part in path.parts for pattern in [*patterns, "*.ipynb"])
+
+
+def _surround(course: Course, part: str) -> tuple[SavedCell, ...]:
+    path = course.setting(f"IncludeHeaderFooter.{part}", "")
+    return _parse(course.root / path).cells if path else ()
+
+
+def _parse(path: Path) -> SavedNotebook:
+    try:
+        return parse_notebook(path.read_bytes())
+    except NotANotebook as error:
+        raise CourseError(f"{path} {error}. Restore it or remove it.") from None
+    except OSError as error:
+        raise CourseError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _notebook(course: Course, hw: str, path: Path, saved: SavedNotebook) -> MasterNotebook:
+    language = saved.kernelspec.get("language", "python")
+    if language.lower() != "python":
+        raise CourseError(f"{path} is written in {language}, and only Python can be graded.")
+    directive = course.setting("InstantiateTests.autotest_delimiter", "AUTOTEST")
+    if any(cell.nbgrader.get("grade") and directive in cell.source for cell in saved.cells):
+        from autograder.nbgrader_api.autotests import instantiate_tests
+
+        saved = instantiate_tests(course, hw, path, saved)
+
+    cells = []
+    for number, cell in enumerate(saved.cells, 1):
+        try:
+            cells.append(_cell(course, cell, number))
+        except ValueError as error:
+            raise CourseError(f"{path}, cell {number}: {error}. Mend the master.") from None
+    for name, uses in Counter(cell.id for cell in cells).items():
+        if uses > 1:
+            raise CourseError(f"{path} has {uses} cells with the id {name}. Give each its own.")
+    return MasterNotebook(path.stem, tuple(cells), saved.kernelspec)
+
+
+def _cell(course: Course, cell: SavedCell, number: int) -> MasterCell:
+    kind = _kind(cell)
+    tracked = kind not in ("text", "setup") or cell.nbgrader.get("locked")
+    if tracked and not cell.grade_id:
+        raise ValueError("it has no nbgrader id")
+    points = cell.nbgrader.get("points") if kind in GRADED else 0
+    if not isinstance(points, int | float) or not 0 <= points < math.inf:
+        raise ValueError(f"its points are {points!r}, which is not a number from 0 up")
+    return MasterCell(
+        cell.grade_id if tracked else f"(cell {number})",
+        kind,
+        cell.cell_type,
+        cell.source,
+        _released(course, cell, kind),
+        float(points),
+        cell.cell_id,
+        cell.nbgrader if tracked else {},
+        cell.attachments,
+    )
+
+
+def _kind(cell: SavedCell) -> Kind:
+    if cell.nbgrader.get("task"):
+        return "task"
+    if cell.nbgrader.get("solution"):
+        return "manual" if cell.nbgrader.get("grade") else "answer"
+    if cell.cell_type == "code":
+        return "test" if cell.nbgrader.get("grade") else "setup"
+    if cell.nbgrader.get("grade"):
+        raise ValueError("a Markdown cell with points must be an answer or a task")
+    return "text"
+
+
+def _released(course: Course, cell: SavedCell, kind: Kind) -> str:
+    if cell.cell_type == "code":
+        stub = course.setting("ClearSolutions.code_stub", {}).get("python", CODE_STUB)
+    else:
+        stub = course.setting("ClearSolutions.text_stub", TEXT_STUB)
+    begin, end = markers(course, SOLUTION)
+    if kind in ANSWERS and begin not in cell.source:
+        return stub
+    source = _without(cell.source, begin, end, stub.split("\n"))
+    for region in (HIDDEN_TESTS, MARK_SCHEME):
+        source = _without(source, *markers(course, region), [])
+    return source
+
+
+def _without(source: str, begin: str, end: str, stub: list[str]) -> str:
+    """`source` with `stub` in the place of each region from `begin` to `end`."""
+    lines, inside = [], False
+    for line in source.split("\n"):
+        if begin in line:
+            indent = line[: len(line) - len(line.lstrip())]
+            lines += [indent + text for text in stub]
+            inside = True
+        elif end in line:
+            if not inside:
+                raise ValueError(f"{end} has no {begin} before it")
+            inside = False
+        elif not inside:
+            lines.append(line)
+    if inside:
+        raise ValueError(f"{begin} is never closed by {end}")
+    return "\n".join(lines)

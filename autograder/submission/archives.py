@@ -1,0 +1,56 @@
+"""Opens, in memory, the zip files that a student handed in."""
+
+import io
+import zipfile
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from autograder.submission.folder import (
+    MAX_FILES,
+    MAX_TOTAL_BYTES,
+    Submission,
+    check_size,
+    is_litter,
+)
+
+
+def unpack(submission: Submission) -> Submission:
+    """Adds the files of each `NAME.zip` as `NAME.zip/FILE`. A zip inside a zip stays shut."""
+    files, skipped = dict(submission.files), dict(submission.skipped)
+    room = MAX_TOTAL_BYTES - sum(map(len, files.values()))
+    for name, data in submission.files.items():
+        if not name.lower().endswith(".zip"):
+            continue
+        try:
+            members = _members(data, room, MAX_FILES - len(files))
+        except ValueError as error:
+            skipped[name] = f"was not opened: {error}"
+        except Exception:  # zipfile and each of its decompressors have errors of their own
+            skipped[name] = "is a damaged or encrypted zip file"
+        else:
+            files |= {f"{name}/{member}": content for member, content in members.items()}
+            room -= sum(map(len, members.values()))
+    return replace(submission, files=files, skipped=skipped)
+
+
+def _members(data: bytes, room: int, places: int) -> dict[str, bytes]:
+    if data.count(b"PK\x01\x02") > 10 * MAX_FILES:  # before zipfile lists them all
+        raise ValueError(f"it has more than {MAX_FILES:,} files")
+    members: dict[str, bytes] = {}
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for info in archive.infolist():
+            name = PurePosixPath(info.filename.replace("\\", "/").lstrip("/")).as_posix()
+            if info.is_dir() or is_litter(name):  # `..` counts as a hidden folder
+                continue
+            if len(members) >= places:
+                raise ValueError(f"it has more than {MAX_FILES:,} files")
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is not compressed in the usual way")
+            try:
+                check_size(info.file_size, room)
+            except ValueError as error:
+                raise ValueError(f"{name} {error}") from None
+            with archive.open(info) as member:
+                members[name] = member.read(info.file_size)
+            room -= info.file_size
+    return members

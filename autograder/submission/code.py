@@ -1,0 +1,82 @@
+"""What a cell's code defines, learnt without running it."""
+
+import ast
+import re
+import threading
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+MAX_LENGTH = 100_000  # a longer cell is run as it is; its syntax tree could fill the memory
+PROOF = re.compile(r"\s*%%proof[ \t]+(\w+)")
+PYTHON_MAGIC = re.compile(r"\A(\s*)%%(?=(time|capture)\b)")
+LINE_MAGIC = re.compile(r"^([ \t]*)(?:[%!][A-Za-z].*|\??[\w.]+\?{1,2})$", re.MULTILINE)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+PARSING = threading.Lock()  # `catch_warnings` is not safe in threads
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A statement at the top level of a cell."""
+
+    text: str
+    shape: str  # the same however it is spaced and commented
+    names: frozenset[str]  # that it binds
+    is_import: bool = False
+    is_definition: bool = False  # of a function or a class, so it may run earlier
+
+
+@lru_cache(maxsize=256)
+def _parsed(source: str) -> tuple[Statement, ...] | None:
+    if proof := PROOF.match(source):
+        return (Statement(source, squeezed(source), frozenset([f"{proof[1]}_proof"]), False, True),)
+    python = LINE_MAGIC.sub(r"\1pass", PYTHON_MAGIC.sub(r"\1#", source))
+    lines = source.split("\n")
+    try:
+        with PARSING, warnings.catch_warnings(action="ignore"):
+            return tuple(_statement(node, lines) for node in ast.parse(python).body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def statements(source: str) -> tuple[Statement, ...] | None:
+    """The cell's statements, or None if it is not Python. A proof is one statement."""
+    return _parsed(source) if len(source) <= MAX_LENGTH else None
+
+
+def defined(source: str) -> set[str]:
+    return {name for statement in statements(source) or () for name in statement.names}
+
+
+def shapes(source: str) -> list[str]:
+    return [statement.shape for statement in statements(source) or ()]
+
+
+def squeezed(text: str) -> str:
+    """The text without its white space."""
+    return "".join(text.split())
+
+
+def _statement(node: ast.stmt, lines: list[str]) -> Statement:
+    first = min([node.lineno, *(line.lineno for line in getattr(node, "decorator_list", []))])
+    return Statement(
+        "\n".join(lines[first - 1 : node.end_lineno]),
+        ast.dump(node),
+        frozenset(_bound(node)),
+        isinstance(node, IMPORTS),
+        isinstance(node, DEFINITIONS),
+    )
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, DEFINITIONS):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.comprehension | ast.Lambda):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)

@@ -1,0 +1,185 @@
+"""Rebuilds a submitted notebook on the master's cells, keeping all that the student wrote."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import replace
+
+from autograder.master import ANSWERS, MasterCell
+from autograder.nbgrader_api.checksum import checksum
+from autograder.notebooks import SavedCell
+from autograder.results import Cell
+from autograder.submission.code import defined, shapes, squeezed, statements
+from autograder.submission.match import Piece, gap, match, similar
+from autograder.submission.outline import Outline, is_blank
+from autograder.submission.repaired import Repaired
+from autograder.submission.strays import gather_strays
+
+
+def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
+    master = outline.cells
+    pieces = [piece for piece in match(outline, saved) if not _is_leftover(piece, outline)]
+    repaired = Repaired()
+    _adopt_written(pieces, master, repaired)
+    in_order = _in_order(pieces)
+
+    # The student's own cells stay under the cell that they followed.
+    versions: dict[int, list[Piece]] = defaultdict(list)
+    below: dict[int, list[Cell]] = defaultdict(list)
+    anchor = -1
+    for piece in pieces:
+        place = piece.place
+        if place is None:
+            below[anchor].append(_scratch(piece.cell))
+        elif _is_far_copy(piece, versions[place], anchor, master[place]):
+            below[anchor].append(_scratch(piece.cell))
+            repaired.repairs["copied"].append(master[place].id)
+        else:
+            versions[place].append(piece)
+            if piece in in_order or (master[place].kind in ANSWERS and len(versions[place]) == 1):
+                anchor = place
+
+    repaired.cells += below[-1]
+    for place, cell in enumerate(master):
+        if cell.nbgrader:
+            _note(cell, versions[place], in_order, repaired)
+        elif cell.kind == "setup" and cell.released.strip() and not versions[place]:
+            repaired.repairs["restored"].append(cell.id)
+        if cell.kind in ANSWERS:
+            repaired.cells += _answer(cell, versions[place])
+        else:
+            repaired.cells += _fixed(cell, versions[place], outline, repaired)
+        repaired.cells += below[place]
+
+    gather_strays(outline, repaired)
+    repaired.cells = [
+        replace(cell, id=f"(added {number})") if cell.kind == "scratch" else cell
+        for number, cell in enumerate(repaired.cells, 1)
+    ]
+    return repaired
+
+
+def _is_leftover(piece: Piece, outline: Outline) -> bool:
+    """An unknown cell that is empty, a stub, or a locked cell that the master no longer has."""
+    cell = piece.cell
+    if piece.place is not None:
+        return False
+    if not cell.source.strip() or (_is_as_released(cell) and not cell.nbgrader.get("solution")):
+        return True
+    return any(squeezed(cell.source) == squeezed(answer.released) for answer in outline.answers)
+
+
+def _is_as_released(cell: SavedCell) -> bool:
+    """Whether the cell is as the student got it, even if the master has changed since."""
+    try:
+        return cell.nbgrader["checksum"] == checksum(cell.source, cell.cell_type, cell.nbgrader)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return False
+
+
+def _is_unanswered(piece: Piece, cell: MasterCell) -> bool:
+    return is_blank(piece.cell.source, cell) or _is_as_released(piece.cell)
+
+
+def _adopt_written(pieces: list[Piece], master: tuple[MasterCell, ...], repaired: Repaired) -> None:
+    """New cells beside a blank answer are that answer, if a person is to mark it."""
+    for place, cell in enumerate(master):
+        own = [piece for piece in pieces if piece.place == place]
+        if cell.kind == "manual" and all(_is_unanswered(piece, cell) for piece in own):
+            for piece in gap(pieces, place):
+                if piece.cell.cell_type == cell.cell_type:
+                    pieces[:] = [other for other in pieces if other not in own]
+                    piece.place = place
+                    repaired.repairs["new"].append(cell.id)
+
+
+def _in_order(pieces: list[Piece]) -> set[Piece]:
+    """The longest run of known pieces that are in the master's order. The rest were moved."""
+    ends: list[int] = []
+    runs: list[tuple[Piece, ...]] = []
+    for piece in pieces:
+        if piece.place is not None:
+            length = bisect_left(ends, piece.place)
+            if length < len(ends) and ends[length] == piece.place:
+                continue
+            ends[length : length + 1] = [piece.place]
+            runs[length : length + 1] = [(*(runs[length - 1] if length else ()), piece)]
+    return set(runs[-1] if runs else ())
+
+
+def _is_far_copy(piece: Piece, earlier: list[Piece], anchor: int, cell: MasterCell) -> bool:
+    """A copy of an answered cell, pasted elsewhere, may well hold another question's work."""
+    answered = any(not _is_unanswered(other, cell) for other in earlier)
+    is_code = cell.kind in ANSWERS and cell.cell_type == "code"
+    return is_code and answered and anchor != piece.place and not _is_unanswered(piece, cell)
+
+
+def _note(cell: MasterCell, versions: list[Piece], in_order: set[Piece], out: Repaired) -> None:
+    happened = {
+        "missing" if cell.kind in ANSWERS else "restored": not versions,
+        "copied": len(versions) > 1 and cell.id not in out.repairs["new"],
+        "moved": bool(versions) and not in_order.intersection(versions),
+        "joined": any(piece.joined for piece in versions),
+        "retyped": any(p.retyped or p.cell.cell_type != cell.cell_type for p in versions),
+        "unlabelled": bool(versions) and all(p.cell.grade_id != cell.id for p in versions),
+    }
+    happened["unlabelled"] &= cell.id not in out.repairs["new"]
+    for kind in filter(happened.__getitem__, happened):
+        out.repairs[kind].append(cell.id)
+
+
+def _answer(cell: MasterCell, versions: list[Piece]) -> list[Cell]:
+    written = [piece.cell for piece in versions if not _is_unanswered(piece, cell)]
+    written = list({saved.source.strip(): saved for saved in written}.values())
+    if not written:
+        return [Cell(cell.id, cell.kind, cell.cell_type, cell.released, attempted=False)]
+    if cell.cell_type == "code" and len(written) > 1:
+        # Each part runs by itself, so that an error in one does not stop the next.
+        first = Cell(cell.id, cell.kind, "code", written[0].source)
+        return [first, *map(_scratch, written[1:])]
+    source = "\n\n".join(saved.source for saved in written)
+    pictures = {name: data for saved in written for name, data in saved.attachments.items()}
+    return [Cell(cell.id, cell.kind, cell.cell_type, source, attachments=pictures)]
+
+
+def _fixed(cell: MasterCell, versions: list[Piece], outline: Outline, out: Repaired) -> list[Cell]:
+    """The instructor's cell, with whatever the student added to it in a cell of its own."""
+    shown = {name: data for name, data in cell.attachments.items() if name in cell.released}
+    restored = Cell(cell.id, cell.kind, cell.cell_type, cell.released, attachments=shown)
+    edited = [
+        piece.cell
+        for piece in versions
+        if squeezed(piece.cell.source) != squeezed(cell.released)
+        and not _is_as_released(piece.cell)
+    ]
+    if not edited:
+        return [restored]
+    if cell.nbgrader:
+        out.repairs["reset"].append(cell.id)
+    elif cell.kind == "setup":  # not locked, so the student was free to change it
+        if len(versions) == 1 and similar(edited[0].source, cell.released):
+            return [replace(restored, source=edited[0].source)]
+        return [restored, *map(_scratch, edited)]
+    additions = [replace(saved, source=_added(saved.source, cell, outline)) for saved in edited]
+    own = [_scratch(saved) for saved in additions if saved.source.strip()]
+    return [*own, restored] if cell.kind == "test" else [restored, *own]
+
+
+def _added(source: str, cell: MasterCell, outline: Outline) -> str:
+    if cell.cell_type != "code":
+        if not similar(source, cell.released) and cell.released.strip() not in source:
+            return source
+        # A changed line is more likely the instructor's later correction than an answer.
+        return source.replace(cell.released.strip(), "") if cell.released.strip() in source else ""
+    theirs = shapes(cell.released)
+    taken = (outline.given | defined(cell.source)) - outline.answer_names
+    added = [
+        statement.text
+        for statement in statements(source) or ()
+        if statement.shape not in theirs
+        and (statement.is_import or statement.names and not statement.names & taken)
+    ]
+    return "\n".join(dict.fromkeys(added))
+
+
+def _scratch(cell: SavedCell) -> Cell:
+    return Cell("", "scratch", cell.cell_type, cell.source, attachments=cell.attachments)

@@ -1,0 +1,49 @@
+"""A rebuilt notebook, and the list of what was done to it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from autograder.master import ANSWERS
+from autograder.results import Cell
+from autograder.submission.code import defined
+
+REPAIRS = {
+    "restored": "Added from the master, as they were not in the notebook",
+    "reset": "Edited, and put back as the master has them",
+    "missing": "Answer cells that were deleted",
+    "unlabelled": "Found by their content or place, as their labels were lost",
+    "joined": "Split, and joined again",
+    "copied": "Copied or split, and graded as one",
+    "retyped": "Changed to another type of cell, and changed back",
+    "moved": "Moved, and put back in order",
+    "new": "Answered in a new cell",
+    "elsewhere": "Blank, but left to mark, as the student wrote in other cells",
+}
+
+
+@dataclass
+class Repaired:
+    cells: list[Cell] = field(default_factory=list)
+    repairs: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    rivals: dict[str, str] = field(default_factory=dict)  # answer's id: a name defined twice
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """What the student wrote, for comparing one file with another."""
+        written = [cell for cell in self.cells if cell.kind in ANSWERS and cell.attempted]
+        own = [cell for cell in self.cells if cell.kind == "scratch"] if written else []
+        answers = {cell.id: cell.source.strip() for cell in written}
+        return answers | {name: cell.source for cell in own for name in defined(cell.source)}
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"{sentence}: {_listed(self.repairs[kind])}."
+            for kind, sentence in REPAIRS.items()
+            if self.repairs.get(kind)
+        ]
+
+
+def _listed(ids: list[str]) -> str:
+    ids = list(dict.fromkeys(ids))
+    return ", ".join(ids) if len(ids) <= 5 else f"{', '.join(ids[:4])} and {len(ids) - 4} more"

@@ -1,0 +1,89 @@
+"""Looks in the student's other cells for the answers that are not in their own."""
+
+from dataclasses import replace
+
+from autograder.master import ANSWERS, MasterCell
+from autograder.results import Cell
+from autograder.submission.code import Statement, defined, shapes, statements
+from autograder.submission.outline import Outline
+from autograder.submission.repaired import Repaired
+
+POINTER = "# The answer is in another cell."
+
+
+def gather_strays(outline: Outline, repaired: Repaired) -> None:
+    for answer in outline.answers:
+        index = next(i for i, cell in enumerate(repaired.cells) if cell.id == answer.id)
+        names = outline.names[answer.id]
+        others = [
+            i
+            for i, cell in enumerate(repaired.cells)
+            if i != index and _definitions(cell, answer, names)
+        ]
+        if repaired.cells[index].attempted:
+            _note_rivals(repaired, index, others, answer, names)
+        elif others:
+            _adopt(repaired, index, others, answer, names)
+            repaired.repairs["new"].append(answer.id)
+            repaired.repairs["missing"] = [i for i in repaired.repairs["missing"] if i != answer.id]
+        elif answer.kind == "manual" and _may_be_elsewhere(repaired.cells, index):
+            repaired.cells[index] = replace(repaired.cells[index], attempted=True)
+            repaired.repairs["elsewhere"].append(answer.id)
+
+
+def _definitions(cell: Cell, answer: MasterCell, names: set[str]) -> list[Statement]:
+    """The statements in one of the student's cells that bind `names`, other than the stub's."""
+    is_theirs = cell.kind == "scratch" or (cell.kind in ANSWERS and cell.attempted)
+    if not names or not is_theirs or cell.cell_type != "code":
+        return []
+    found = [statement for statement in statements(cell.source) or () if statement.names & names]
+    return [statement for statement in found if statement.shape not in shapes(answer.released)]
+
+
+def _note_rivals(
+    repaired: Repaired, index: int, others: list[int], answer: MasterCell, names: set[str]
+) -> None:
+    """A later cell that defines the answer differently leaves doubt over which was meant."""
+    own = shapes(repaired.cells[index].source)
+    names = names & defined(repaired.cells[index].source)
+    for other in others:
+        if other > index and repaired.cells[other].kind == "scratch":
+            for statement in _definitions(repaired.cells[other], answer, names):
+                if statement.shape not in own:
+                    repaired.rivals[answer.id] = min(statement.names & names)
+
+
+def _adopt(
+    repaired: Repaired, index: int, others: list[int], answer: MasterCell, names: set[str]
+) -> None:
+    """Makes the blank cell at `index` stand for an answer that the student wrote elsewhere."""
+    cells = repaired.cells
+    # The stub's own definitions go, or they would replace the answer or be tested in its place.
+    kept = [
+        statement.text
+        for statement in statements(answer.released) or ()
+        if not statement.names & names and not statement.text.startswith("raise ")
+    ]
+    last = cells[others[-1]]
+    # Definitions may run early, and the answers in between may need them. Other code stays put.
+    parts = statements(last.source) or ()
+    movable = last.kind == "scratch" and all(s.is_definition or s.is_import for s in parts)
+    is_next = last.kind == "scratch" and others[-1] == index + 1
+    if is_next or (movable and others == [others[-1]] and others[-1] > index):
+        source = last.source if last.source.lstrip().startswith("%") else _lines(kept, last.source)
+        cells[index] = replace(cells[index], source=source, attempted=True)
+        if is_next:
+            del cells[index + 1]
+    else:
+        cells[index] = replace(cells[index], source=_lines(kept, POINTER), attempted=True)
+
+
+def _lines(first: list[str], last: str) -> str:
+    return "\n".join([*first, last])
+
+
+def _may_be_elsewhere(cells: list[Cell], index: int) -> bool:
+    """Whether the student added the next cell, or prose just above or anywhere further down."""
+    follows = any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2])
+    rest = cells[max(index - 1, 0) :]
+    return follows or any(cell.kind == "scratch" and cell.cell_type != "code" for cell in rest)

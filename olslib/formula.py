@@ -177,7 +177,8 @@ def _evaluate(
             )
     except (FormulaicError, DataMismatchWarning, FloatingPointError) as error:
         raise _explain(error, table) from None
-    vars(materializer).clear()  # a reference cycle would keep its copy of the data alive
+    # A reference cycle would keep its copy of the data alive.
+    materializer.__dict__.clear()
     return made, np.delete(rows, sorted(unwanted)) if unwanted else rows
 
 

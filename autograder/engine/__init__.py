@@ -1,5 +1,15 @@
 """Runs one submission: the student's cells in a confined process, the tests in another."""
 
+from autograder.engine.run import require_confinement, run_notebook, shut_down, warm_up
 from autograder.engine.types import Cell, CellRun, Limits, Problem
 
-__all__ = ["Cell", "CellRun", "Limits", "Problem"]
+__all__ = [
+    "Cell",
+    "CellRun",
+    "Limits",
+    "Problem",
+    "require_confinement",
+    "run_notebook",
+    "shut_down",
+    "warm_up",
+]

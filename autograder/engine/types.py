@@ -43,7 +43,7 @@ class Limits:
 class Problem:
     """Why a TA should look at a cell. The message reads on from the cell's name."""
 
-    kind: Literal["timeout", "crash", "memory", "processes", "disk", "output", "score"]
+    kind: Literal["timeout", "overtime", "crash", "memory", "processes", "disk", "output", "score"]
     message: str
 
 

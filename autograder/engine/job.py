@@ -1,0 +1,55 @@
+"""What the grader hands the judge."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.engine.types import Limits, Role
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A top-level statement of the master's, for the judge to run."""
+
+    code: bytes  # compiled and marshalled; an expression gives its value
+    hidden: bool = False
+    binds: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Step:
+    """A cell, divided between the two processes."""
+
+    id: str
+    role: Role
+    points: float = 0.0
+    student_source: str = ""
+    statements: tuple[Statement, ...] = ()
+    lines: tuple[str, ...] = ()  # a test's source, for pointing at the line that failed
+    cedes: frozenset[str] = frozenset()  # names that come from the student after this cell
+    imports: tuple[tuple[str, bytes], ...] = ()  # those of them that are libraries
+    quiet: bool = False  # a test ends in a semicolon
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the master as a whole says about names."""
+
+    shared: frozenset[str]  # if a test binds or deletes one, so does the student's process
+    volatile: frozenset[str]  # the master's answers change these when they are called
+    private: frozenset[str]  # only tests bind these, so they never come from the student
+    operators: frozenset[str]  # the methods that the master's classes define
+    uses_files: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    steps: tuple[Step, ...]
+    rules: Rules
+    limits: Limits
+    modules: list[str]  # imported by the given cells
+    wanted: frozenset[str]  # names that the student's code reads and never binds
+    doomed: frozenset[int] = frozenset()  # cells that ended an earlier attempt
+    slow: frozenset[int] = frozenset()  # cells that had to be interrupted in one
+    visible_only: bool = False
+    student_folder: Path = Path()
+    disk_allowed: int = 0

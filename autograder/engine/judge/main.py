@@ -1,0 +1,178 @@
+"""Takes a notebook through both processes, a cell at a time, reporting to the grader."""
+
+import builtins
+import inspect
+import json
+import marshal
+import signal
+import socket
+import sys
+import traceback
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from autograder.engine import chance
+from autograder.engine.job import Job, Step
+from autograder.engine.judge import patches
+from autograder.engine.judge.files import Mirror
+from autograder.engine.judge.link import Link, Stopped
+from autograder.engine.judge.namespace import Main, Namespace
+from autograder.engine.judge.testing import Verdict, run_test
+from autograder.engine.outputs import CUT
+from autograder.engine.sandbox.usage import folder_size
+from autograder.engine.student.shell import Shell, recorder
+from autograder.engine.types import MB
+from autograder.engine.wire import channel
+from autograder.engine.wire.channel import Disconnected
+from autograder.engine.wire.proxy import is_proxy
+
+NOTEBOOK_SHOWN = 20 * MB  # of output from all cells together
+
+
+class Judge:
+    def __init__(self, job: Job, grader: socket.socket, student: socket.socket) -> None:
+        self.job, self.grader = job, grader
+        self.link = Link(student, job.rules, recorder)
+        self.namespace = Namespace(self.link, job)
+        self.room = NOTEBOOK_SHOWN
+        self.running = False
+        self.share_files = lambda: None
+        if job.rules.uses_files:
+            self.share_files = self.link.around_calls = Mirror(
+                Path.cwd(), job.student_folder
+            ).update
+
+    def grade(self) -> None:
+        stuck: list[tuple[int, str]] = []  # cells that stopped for want of a name
+        unattempted: list[tuple[int, float, dict[str, Any]]] = []
+        last_of_theirs = 0
+        for position, step in enumerate(self.job.steps):
+            if step.role == "test":
+                before = dict(self.namespace.items())
+                verdict = self.test(position)
+                self.done(position, verdict)
+                if verdict.unattempted and verdict.score < step.points and not self.link.stopped:
+                    unattempted.append((position, verdict.score, before))
+            else:
+                if name := self.cell(position):
+                    stuck.append((position, name))
+                last_of_theirs = position if step.role != "setup" else last_of_theirs
+        # An answer may lie further down than the cell or the test that needs it.
+        for position, name in stuck:
+            if name not in self.job.wanted and position < last_of_theirs:
+                self.cell(position, again=True)
+        for position, score, before in unattempted:
+            if position < last_of_theirs:
+                self.namespace.clear()
+                self.namespace.update(before)
+                verdict = self.test(position)
+                if verdict.score > score or not verdict.unattempted and verdict.score == score:
+                    self.done(position, verdict)
+        self.report("end", self.exposure)
+
+    @property
+    def exposure(self) -> str:
+        """How a hidden test's inputs reached the student: as "variables", "arguments" or not."""
+        if self.namespace.shared_a_secret:
+            return "variables"
+        return "arguments" if self.link.called_in_secret else ""
+
+    def cell(self, position: int, again: bool = False) -> str:
+        step = self.begin(position)
+        missing = ""
+        if not again:
+            self.set_up(step)
+        if step.student_source.strip() and position not in self.job.doomed:
+            with suppress(Exception, KeyboardInterrupt, SystemExit, Stopped):
+                missing = self.link.ask("run", step.student_source)
+        self.end()
+        self.done(position, Verdict(outputs=recorder.take()))
+        return missing if isinstance(missing, str) else ""
+
+    def set_up(self, step: Step) -> None:
+        recorder.muted = True
+        with suppress(Exception, SystemExit, Stopped):  # the student's copy will show the error
+            for statement in step.statements:
+                eval(marshal.loads(statement.code), self.namespace)
+                self.link.given_classes |= statement.binds
+        recorder.reset()
+        self.namespace.cede(step)
+        self.link.given_classes -= step.cedes
+
+    def test(self, position: int) -> Verdict:
+        step = self.begin(position)
+        self.link.stopped = position in self.job.doomed
+        self.namespace.missed = False
+        self.share_files()
+        verdict = Verdict()
+        with suppress(Stopped):
+            verdict = run_test(step, self.namespace, self.job.visible_only)
+        self.end()
+        return verdict
+
+    def begin(self, position: int) -> Step:
+        step = self.job.steps[position]
+        self.report("begin", position)
+        self.link.begin(step.id, in_test=step.role == "test")
+        chance.start_cell(step.id)
+        recorder.reset()
+        sys.stdout, sys.stderr = recorder.stdout, recorder.stderr  # type: ignore[assignment]
+        self.running = True
+        return step
+
+    def end(self) -> None:
+        self.running = False
+        if self.link.fatal:
+            raise Disconnected
+        if folder_size(self.job.student_folder) >= self.job.disk_allowed:
+            self.link.fatal = "disk"
+            raise Disconnected
+
+    def interrupt(self, number: int, frame: FrameType | None) -> None:
+        """Out of time. If the student has the floor, wait for it to be interrupted too."""
+        if self.running:
+            self.link.stopped = True
+            if not self.link.waiting:
+                raise Stopped
+
+    def done(self, position: int, verdict: Verdict) -> None:
+        size = len(json.dumps(verdict.outputs)) if verdict.outputs else 0
+        flooded = size > self.room or self.link.written > self.job.limits.output_mb * MB
+        if size > self.room:
+            verdict.outputs = [{"output_type": "stream", "name": "stdout", "text": CUT}]
+        else:
+            self.room -= size
+        problem = verdict.problem or ("output" if flooded else "")
+        self.report("done", position, vars(verdict) | {"problem": problem})
+
+    def report(self, *message: Any) -> None:
+        channel.send(self.grader, json.dumps(message, default=float).encode())
+
+
+def grade(job: Job, grader: socket.socket, student: socket.socket) -> None:
+    judge = Judge(job, grader, student)
+    _imitate_notebook(judge)
+    signal.signal(signal.SIGINT, judge.interrupt)
+    try:
+        judge.grade()
+    except (Disconnected, Stopped):
+        judge.report("fatal", judge.link.fatal or "timeout")
+    except MemoryError:
+        judge.report("fatal", "memory")
+    except Exception:
+        judge.report("failed", traceback.format_exc())
+
+
+def _imitate_notebook(judge: Judge) -> None:
+    """Make what tests commonly rely on behave as it does when there is only one process."""
+    shell = Shell.instance()
+    shell.user_ns = judge.namespace
+    shell.user_module = sys.modules["__main__"] = Main(judge.namespace)  # type: ignore[assignment]
+    builtins.get_ipython = shell.get_ipython  # type: ignore[attr-defined]
+    warnings.showwarning = lambda *_, **__: None
+    patches.watch()
+    getsource = inspect.getsource
+    inspect.getsource = lambda o: judge.link.ask("source", o) if is_proxy(o) else getsource(o)  # type: ignore[assignment]

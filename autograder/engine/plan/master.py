@@ -1,0 +1,238 @@
+"""Divides a master's cells between the judge and the student.
+
+The judge runs the set-up for itself, except for statements that draw or that use the student's
+work. What those bind comes from the student, as does whatever the answers bind or change.
+"""
+
+import ast
+import builtins
+import functools
+import re
+from dataclasses import dataclass, field
+
+from autograder.engine.job import Rules, Statement, Step
+from autograder.engine.plan import names
+from autograder.engine.plan.compiling import compiled, hidden_lines
+from autograder.engine.plan.names import DEFINITIONS, GENERATORS, GLOBAL_RNG, IMPORTS
+from autograder.engine.types import Cell
+
+WIDGETS = ("ipywidgets", "olslib.widgets")
+PLOTS = ("matplotlib", "seaborn", "olslib.plots")
+FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|file")
+
+
+@dataclass
+class Line:
+    """A top-level statement, with what the functions that it calls read and change."""
+
+    node: ast.stmt
+    reads: set[str]
+    binds: set[str]
+    changes: set[str]
+    unseen: bool = False  # it draws something that the feedback will not show
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A given cell without the drawing that nobody will see."""
+
+    source: str
+    unbound: frozenset[str]  # what it then leaves undefined or unchanged
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: dict[str, Step]
+    shortcuts: dict[str, Shortcut]
+    rules: Rules
+    modules: list[str]
+
+
+@dataclass
+class Reader:
+    """Goes through the master in order, keeping track of what each name is."""
+
+    markers: tuple[str, str]
+    libraries: dict[str, str] = field(default_factory=dict)
+    functions: dict[str, Line] = field(default_factory=dict)
+    generators: set[str] = field(default_factory=lambda: {GLOBAL_RNG})
+    answers: set[str] = field(default_factory=set)  # the student's work, and what follows from it
+    widgets: set[str] = field(default_factory=set)
+    plots: set[str] = field(default_factory=set)
+    secrets: set[str] = field(default_factory=set)  # last bound by a hidden test
+    volatile: set[str] = field(default_factory=set)
+
+    def line(self, node: ast.stmt) -> Line:
+        found = names.names_in(ast.unparse(node))
+        line = Line(node, set(found.reads), set(found.binds), set())
+        if isinstance(node, ast.AugAssign):
+            line.reads |= line.binds
+        line.changes = names.changes_in(node, set(self.functions)) & line.reads
+        line.changes -= set(self.libraries)
+        calls = names.called(node)
+        if any(name in GENERATORS for _, name in calls) and not isinstance(node, DEFINITIONS):
+            self.generators |= line.binds
+        if ("random", "seed") in calls:
+            line.binds.add(GLOBAL_RNG)
+        elif any(owner == "random" and name not in GENERATORS for owner, name in calls):
+            line.reads.add(GLOBAL_RNG)
+        for name in line.reads & set(self.functions):
+            line.reads |= self.functions[name].reads
+            line.changes |= self.functions[name].changes
+        line.changes |= line.reads & self.generators
+        if isinstance(node, DEFINITIONS):
+            line.changes |= line.binds - {node.name}
+            line.binds = {node.name}
+            self.functions[node.name] = line
+        self.libraries |= _imported(node)
+        return line
+
+    def setup(self, cell: Cell, lines: list[Line]) -> Step:
+        statements, ceded = [], set[str]()
+        uses_answers = any(line.reads & (self.answers - self.generators) for line in lines)
+        for line in lines:
+            widget = self._draws(line, WIDGETS, self.widgets)
+            plot = self._draws(line, PLOTS, self.plots)
+            defines = isinstance(line.node, DEFINITIONS) and not (
+                widget and line.node.decorator_list
+            )
+            touched = line.binds if defines else line.binds | line.changes
+            if defines or not (widget or plot or line.reads & self.answers):
+                for group in (self.answers, self.widgets, self.plots, ceded):
+                    group -= line.binds
+                if not _only_shows(line):
+                    statements.append(Statement(compiled(line.node), binds=frozenset(line.binds)))
+                continue
+            line.unseen = widget or (plot and not uses_answers)
+            ceded |= touched
+            (self.widgets if widget else self.plots if plot else self.answers).update(line.binds)
+            self.answers |= line.changes - self.widgets - self.plots
+        return Step(cell.id, "setup", statements=tuple(statements), cedes=frozenset(ceded))
+
+    def _draws(self, line: Line, packages: tuple[str, ...], drawn: set[str]) -> bool:
+        used = {self.libraries.get(name, "") for name in line.reads}
+        for node in ast.walk(line.node):
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+                used.add(f"{self.libraries.get(node.value.id)}.{node.attr}")
+            if isinstance(node, ast.Attribute) and node.attr in ("plot", "hist", "boxplot"):
+                used.add("matplotlib")  # pandas' own plotting
+        return bool(line.reads & drawn) or any(name.startswith(packages) for name in used)
+
+    def answer(self, cell: Cell, lines: list[Line], given: set[str]) -> Step:
+        ceded, imports = set[str](), []
+        for line in lines:
+            if isinstance(line.node, IMPORTS):
+                ceded |= line.binds - given
+                imports += [(name, compiled(line.node)) for name in line.binds - given]
+                continue
+            ceded |= line.binds | line.changes
+            if isinstance(line.node, DEFINITIONS):
+                self.volatile |= line.changes
+        self.answers |= ceded
+        self.widgets -= ceded
+        self.plots -= ceded
+        return Step(cell.id, "answer", cedes=frozenset(ceded), imports=tuple(imports))
+
+    def test(self, cell: Cell, lines: list[Line], python: str) -> Step:
+        hidden = hidden_lines(python, self.markers)
+        statements = []
+        for line in lines:
+            span = range(line.node.lineno, (line.node.end_lineno or 0) + 1)
+            secret = not hidden.isdisjoint(span) or bool(line.reads & self.secrets)
+            self.secrets -= line.binds
+            if secret and not isinstance(line.node, IMPORTS):
+                self.secrets |= line.binds - {GLOBAL_RNG}
+            statements.append(Statement(compiled(line.node), secret, frozenset(line.binds)))
+        last = lines[-1].node if lines else None
+        tail = python.split("\n")[last.end_lineno - 1] if last and last.end_lineno else ""
+        quiet = bool(last and tail.encode()[last.end_col_offset :].lstrip().startswith(b";"))
+        source = tuple(python.split("\n"))
+        return Step(cell.id, "test", cell.points, "", tuple(statements), source, quiet=quiet)
+
+
+@functools.lru_cache(maxsize=32)
+def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
+    reader = Reader(markers)
+    steps, lines = {}, {}
+    given: set[str] = set()
+    for cell in cells:
+        python = names.as_python(cell.master_source)
+        if cell.role == "test" and not python and cell.master_source.strip():
+            python = "raise SyntaxError('this test is not valid Python')"
+        lines[cell.id] = [reader.line(node) for node in ast.parse(python).body]
+        if cell.role == "test":
+            steps[cell.id] = reader.test(cell, lines[cell.id], python)
+            continue
+        if cell.role == "answer":
+            steps[cell.id] = reader.answer(cell, lines[cell.id], given)
+        else:
+            steps[cell.id] = reader.setup(cell, lines[cell.id])
+            given |= _bound(lines[cell.id])
+        reader.secrets -= _bound(lines[cell.id])
+
+    def of(*roles: str) -> list[list[Line]]:
+        return [lines[cell.id] for cell in cells if cell.role in roles]
+
+    theirs = [line for cell in of("setup", "answer") for line in cell]
+    tests = [line for cell in of("test") for line in cell]
+    defined = _bound([line for line in theirs if isinstance(line.node, DEFINITIONS)])
+    needed = set().union(*map(_free, of("answer")))
+    methods = (n for line in theirs for n in ast.walk(line.node) if isinstance(n, DEFINITIONS))
+    rules = Rules(
+        shared=frozenset((needed | defined | reader.volatile) - set(reader.libraries))
+        | frozenset(vars(builtins)),
+        volatile=frozenset(reader.volatile),
+        private=frozenset(_bound(tests) - _bound(theirs)),
+        operators=frozenset(node.name for node in methods),
+        uses_files=any(FILES.search(ast.unparse(line.node)) for line in tests),
+    )
+    order = [lines[cell.id] for cell in cells]
+    shortcuts = {
+        cell.id: shortcut
+        for position, cell in enumerate(cells)
+        if (shortcut := _shortcut(order[position], order[position + 1 :]))
+    }
+    modules = {m for cell in of("setup") for line in cell for m in _imported(line.node).values()}
+    modules |= {module.rpartition(".")[0] for module in modules}
+    return Plan(steps, shortcuts, rules, sorted(modules))
+
+
+def _shortcut(cell: list[Line], later: list[list[Line]]) -> Shortcut | None:
+    unseen = [line for line in cell if line.unseen]
+    unbound = _bound(unseen).union(*(line.changes for line in unseen))
+    kept = [line for line in cell if not line.unseen]
+    mentioned = set().union(*map(_free, later), *(line.reads for line in kept))
+    if not unseen or unbound & mentioned:
+        return None
+    return Shortcut("\n".join(ast.unparse(line.node) for line in kept), frozenset(unbound))
+
+
+def _only_shows(line: Line) -> bool:
+    """`print(...)`, or a table at the end of a cell, which the judge need not work out."""
+    if not isinstance(line.node, ast.Expr) or line.changes or line.binds:
+        return False
+    value = line.node.value
+    return not isinstance(value, ast.Call) or any(
+        name in names.VIEWERS or name in ("print", "display") for _, name in names.called(line.node)
+    )
+
+
+def _bound(lines: list[Line]) -> set[str]:
+    return set().union(*(line.binds for line in lines))
+
+
+def _free(lines: list[Line]) -> set[str]:
+    """Names that a cell reads before binding them."""
+    free, bound = set[str](), set[str]()
+    for line in lines:
+        free |= line.reads if isinstance(line.node, DEFINITIONS) else line.reads - bound
+        bound |= line.binds
+    return free
+
+
+def _imported(node: ast.stmt) -> dict[str, str]:
+    if isinstance(node, ast.ImportFrom):
+        return {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
+    if isinstance(node, ast.Import):
+        return {a.asname or a.name.partition(".")[0]: a.name for a in node.names}
+    return {}

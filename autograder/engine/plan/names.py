@@ -1,0 +1,112 @@
+"""Which names a piece of code reads, binds and changes, judged from its text."""
+
+import ast
+import functools
+import symtable
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# Stands for the state behind `np.random.normal` and `random.random`.
+GLOBAL_RNG = "<random>"
+GENERATORS = {"default_rng", "RandomState", "Random", "Generator"}
+MUTATORS = {"append", "appendleft", "extend", "insert", "add", "update", "setdefault", "put"}
+MUTATORS |= {"pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "fill"}
+VIEWERS = {"head", "tail", "describe", "info", "summary", "plot", "hist", "scatter", "round"}
+VIEWERS |= {"mean", "std", "var", "sum", "corr", "cov", "value_counts", "conf_int", "sample"}
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+@dataclass(frozen=True)
+class Names:
+    reads: frozenset[str] = frozenset()  # at the top level, or as globals of a function
+    binds: frozenset[str] = frozenset()
+
+
+def as_python(source: str) -> str:
+    """A cell with its magics written as calls, line for line. Empty if it is not valid."""
+    if source.lstrip().startswith("%%proof"):
+        return ""
+    if not _is_python(source):
+        from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
+
+        manager = TransformerManager()
+        manager.cleanup_transforms = manager.cleanup_transforms[1:]  # keep leading blank lines
+        try:
+            source = manager.transform_cell(source.lstrip() if "%%" in source[:9] else source)
+        except (SyntaxError, ValueError, RuntimeError):
+            return ""
+    return source if _is_python(source) else ""
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_python(source: str) -> bool:
+    try:
+        symtable.symtable(source, "<cell>", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+@functools.lru_cache(maxsize=1024)
+def names_in(python: str) -> Names:
+    reads, binds = set(), set()
+    top = symtable.symtable(python, "<cell>", "exec")
+    tables = [top]
+    for table in tables:
+        tables += table.get_children()
+        for symbol in table.get_symbols():
+            if table is top or symbol.is_global():
+                if symbol.is_referenced():
+                    reads.add(symbol.get_name())
+                if symbol.is_assigned() or symbol.is_imported():
+                    binds.add(symbol.get_name())
+    return Names(frozenset(reads), frozenset(binds))
+
+
+def root(node: ast.AST) -> str:
+    """`a` in `a.b[0].c`. Empty for the result of a call, which is a new object."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def altered(node: ast.AST) -> Iterator[ast.AST]:
+    """The objects that this one node plainly changes in place."""
+    if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+        yield node.value
+    elif isinstance(node, ast.AugAssign):
+        yield node.target
+    elif isinstance(node, ast.Call):
+        yield from (keyword.value for keyword in node.keywords if keyword.arg == "out")
+        if isinstance(node.func, ast.Attribute) and (
+            node.func.attr in MUTATORS or any(k.arg == "inplace" for k in node.keywords)
+        ):
+            yield node.func.value
+
+
+def changes_in(statement: ast.stmt, functions: set[str]) -> set[str]:
+    """Names whose objects a statement changes. `functions` are the notebook's own."""
+    changed: list[ast.AST] = []
+    for node in ast.walk(statement):
+        changed += altered(node)
+        # A call whose result is thrown away was made for its effect.
+        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+            if isinstance(call.func, ast.Attribute) and call.func.attr not in VIEWERS:
+                changed.append(call.func.value)
+            if isinstance(call.func, ast.Attribute) and call.func.attr == "shuffle":
+                changed += call.args
+            if isinstance(call.func, ast.Name) and call.func.id in functions:
+                changed += call.args[:1]
+    return {root(node) for node in changed} - {""}
+
+
+def called(statement: ast.stmt) -> set[tuple[str, str]]:
+    """The last two parts of each called name: ("random", "seed") for `np.random.seed(0)`."""
+    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return {(_last(getattr(function, "value", None)), _last(function)) for function in calls}
+
+
+def _last(node: ast.AST | None) -> str:
+    return getattr(node, "attr", None) or getattr(node, "id", "")

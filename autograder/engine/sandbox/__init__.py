@@ -1,0 +1,1 @@
+"""Starting, confining and watching the two processes."""

@@ -1,0 +1,200 @@
+"""One run of a notebook in a fresh pair of processes, watched from the grader."""
+
+import errno
+import json
+import os
+import pickle
+import selectors
+import signal
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from autograder.engine.job import Job
+from autograder.engine.sandbox import launch, usage
+from autograder.engine.types import MB
+from autograder.engine.wire import channel
+from autograder.errors import CourseError
+
+if sys.platform == "linux":
+    from seccompy.notify import Listener, RespFlag
+
+POLL = 0.1  # seconds between looks at memory, disk and processes
+GRACE = 1.0  # seconds that an interrupted cell has in which to stop
+REPLAY = 2.0  # seconds for a cell that has already run out of time once
+
+
+@dataclass
+class Attempt:
+    runs: dict[int, dict[str, Any]] = field(default_factory=dict)  # by position in the notebook
+    problems: dict[int, str] = field(default_factory=dict)
+    fatal: int | None = None  # the cell that ended the attempt early
+    exposure: str = "variables"  # see `Judge.exposure`; the worst is assumed until it reports
+
+
+def attempt(
+    job: Job,
+    files: Mapping[str, bytes],
+    student_files: Mapping[str, bytes],
+    sandbox: bool,
+    deadline: float,
+) -> Attempt:
+    launcher = launch.launcher()
+    with ExitStack() as stack:
+        scratch = tempfile.TemporaryDirectory(dir=launcher.scratch, ignore_cleanup_errors=True)
+        root = Path(stack.enter_context(scratch))
+        folders = {"student": root / "student", "judge": root / "judge"}
+        _fill(folders["student"], {**student_files, **files})
+        _fill(folders["judge"], files)
+        allowed = usage.folder_size(folders["student"]) + job.limits.disk_mb * MB
+        job = replace(job, student_folder=folders["student"], disk_allowed=allowed)
+        pids, links = {}, {}
+        for role, between in zip(folders, socket.socketpair(), strict=True):
+            links[role], theirs = socket.socketpair()
+            stack.enter_context(links[role])
+            with between, theirs:
+                pids[role] = stack.enter_context(launcher.process([theirs, between], job.modules))
+            if not sandbox:
+                stack.callback(launch.kill_descendants, pids[role])
+            orders = {
+                "role": role,
+                "folder": str(folders[role]),
+                "student_folder": str(folders["student"]),
+                "sandbox": sandbox,
+                "memory_mb": job.limits.memory_mb,
+                "disk_mb": job.limits.disk_mb,
+            }
+            with suppress(channel.Disconnected):  # reported just below
+                channel.send(links[role], json.dumps(orders).encode())
+        watch = Watch(job, pids, links["judge"], deadline)
+        stack.enter_context(watch.selector)
+        for role, link in links.items():
+            if gate := _await_start(link, sandbox):
+                watch.selector.register(stack.enter_context(gate), selectors.EVENT_READ, pids[role])
+        result = watch.run()
+        if not launcher.usable:  # then it was not the student who ended the processes
+            raise CourseError("Grading was stopped before this notebook had finished.")
+        return result
+
+
+def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
+    folder.mkdir()
+    for name, content in files.items():
+        path = folder / name
+        if path.resolve().is_relative_to(folder.resolve()):
+            with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+
+
+def _await_start(link: socket.socket, sandbox: bool) -> "Listener | None":
+    """No cell is sent until both processes report that their limits are in force."""
+    with suppress(ConnectionError):
+        if sandbox:
+            if descriptors := socket.recv_fds(link, 1, 1)[1]:
+                os.set_inheritable(descriptors[0], False)
+                return Listener(descriptors[0])
+        elif link.recv(1):
+            return None
+    if sandbox:
+        raise CourseError(f"{launch.NOT_STARTED} If it cannot be confined, see --no-sandbox.")
+    raise CourseError(launch.NOT_STARTED)
+
+
+class Watch:
+    """Collects the judge's reports, and stops any cell that passes a limit."""
+
+    def __init__(self, job: Job, pids: dict[str, int], judge: socket.socket, deadline: float):
+        self.job, self.pids, self.judge, self.deadline = job, pids, judge, deadline
+        self.selector = selectors.DefaultSelector()
+        self.selector.register(judge, selectors.EVENT_READ)
+        self.result = Attempt()
+        self.finished = False
+        self.cell: int | None = None
+        self.cell_deadline = deadline
+        self.interrupted = False
+
+    def run(self) -> Attempt:
+        try:
+            channel.send(self.judge, pickle.dumps(self.job))
+            next_look = time.monotonic() + POLL
+            while not self.finished:
+                events = self.selector.select(POLL)
+                for key, _ in events:
+                    if key.fileobj is self.judge:
+                        self._hear(*json.loads(channel.receive(self.judge)))
+                    else:
+                        self._admit(key.fileobj, key.data)
+                # A report that is still unread may say that the cell has finished.
+                unread = any(key.fileobj is self.judge for key, _ in events)
+                if not unread and time.monotonic() >= next_look:
+                    self._look()
+                    next_look = time.monotonic() + POLL
+        except channel.Disconnected:
+            self._stop("crash")
+        return self.result
+
+    def _hear(self, kind: str, *parts: Any) -> None:
+        if kind == "begin":
+            (self.cell,) = parts
+            seconds = self.job.limits.cell_seconds
+            if self.cell in self.job.slow:
+                seconds = min(seconds, REPLAY)
+            self.cell_deadline = min(time.monotonic() + seconds, self.deadline)
+            self.interrupted = False
+        elif kind == "done":
+            self.result.runs[parts[0]] = parts[1]
+        elif kind == "fatal":
+            self._stop(parts[0])
+        elif kind == "failed":
+            raise RuntimeError(f"The judge failed:\n{parts[0]}")
+        else:
+            self.result.exposure = parts[0]
+            self.finished = True
+
+    def _admit(self, gate: Any, pid: int) -> None:
+        """Answer a request to start a process or thread. RLIMIT_NPROC would not bind root."""
+        try:
+            request = gate.recv()
+        except OSError:
+            return
+        with suppress(OSError):  # the caller has been interrupted
+            if usage.tasks(usage.family(pid)) < self.job.limits.processes:
+                gate.respond(request.id, flags=RespFlag.CONTINUE)
+            else:
+                self._stop("processes")
+                gate.respond(request.id, error=errno.EAGAIN)
+
+    def _look(self) -> None:
+        job = self.job
+        if self.cell is None:
+            return
+        if kind := usage.excess(
+            self.pids["student"], job.student_folder, job.disk_allowed, job.limits
+        ):
+            self._stop(kind)
+        elif time.monotonic() < self.cell_deadline:
+            pass
+        elif self.interrupted or sys.platform == "win32" or time.monotonic() > self.deadline:
+            self._stop("timeout")
+        else:
+            self.interrupted = True
+            self.result.problems[self.cell] = "timeout"
+            self.cell_deadline = time.monotonic() + GRACE
+            for role in ("judge", "student"):
+                with suppress(ProcessLookupError):
+                    os.kill(self.pids[role], signal.SIGINT)
+
+    def _stop(self, kind: str) -> None:
+        if self.cell is None:
+            raise CourseError(launch.NOT_STARTED)
+        if not self.finished:
+            self.result.fatal = self.cell
+            self.result.problems.setdefault(self.cell, kind)
+            self.finished = True

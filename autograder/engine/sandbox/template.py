@@ -1,0 +1,83 @@
+"""The warm process that judges and students are forked from. It never sees a course's files.
+
+It is not `multiprocessing`'s fork server, because that one inherits the grader's environment and
+hash seed, and cannot be used from a Dask worker.
+"""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import traceback
+from contextlib import suppress
+
+from autograder.engine.sandbox import warm
+from autograder.engine.wire import channel
+
+
+def serve(grader: socket.socket, scratch: str) -> None:
+    """Fork on request. When the grader ends, however it ends, leave nothing behind."""
+    children: set[int] = set()
+    try:
+        while True:
+            _, descriptors, _, _ = socket.recv_fds(grader, 1, 2)
+            request = json.loads(channel.receive(grader))
+            if "end" in request:
+                children.remove(request["end"])
+                _end(request["end"])
+                continue
+            warm.preload(request["modules"])
+            pid = os.fork()
+            if pid == 0:
+                grader.close()
+                _become_child(descriptors)
+            children.add(pid)
+            for descriptor in descriptors:
+                os.close(descriptor)
+            channel.send(grader, str(pid).encode())
+    except (channel.Disconnected, ConnectionError):
+        pass
+    finally:
+        for pid in children:
+            _end(pid)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _become_child(descriptors: list[int]) -> None:
+    from autograder.engine.sandbox import child
+
+    try:
+        os.setsid()
+        gc.enable()
+        grader, other = (socket.socket(fileno=descriptor) for descriptor in descriptors)
+        for connection in (grader, other):
+            connection.set_inheritable(False)
+        child.work(child.settle(grader), grader, other)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(0)
+
+
+def _end(pid: int) -> None:
+    for kill in (os.kill, os.killpg):
+        with suppress(ProcessLookupError, PermissionError):
+            kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-pid, 0)
+
+
+def main() -> None:
+    if sys.platform == "linux":
+        import pyprctl
+
+        pyprctl.set_child_subreaper(True)  # orphans come here, to be cleared away
+    warm.load()
+    warm.exercise()
+    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2])
+    os._exit(0)

@@ -1,0 +1,74 @@
+"""Pays once for what every submission would otherwise pay for: imports and first uses."""
+
+import gc
+import importlib
+import sys
+from contextlib import redirect_stderr, redirect_stdout, suppress
+
+# Packages that are safe to import before a fork. Others are imported by each submission.
+PRELOADABLE = {"matplotlib", "numpy", "olslib", "pandas", "scipy", "seaborn", "sklearn"}
+PRELOADABLE |= {"statsmodels", "sympy", "pytest", "unittest"}
+
+REHEARSAL = [
+    """
+import numpy as np, numpy.testing, pandas as pd, matplotlib.pyplot as plt, ipywidgets
+rng = np.random.default_rng(0)
+frame = pd.DataFrame({"x": rng.normal(size=30), "y": rng.normal(size=30), "g": ["a", "b"] * 15})
+np.linalg.lstsq(frame[["x"]], frame.y), np.polyfit(frame.x, frame.y, 1), np.quantile(frame.x, 0.5)
+print(frame.groupby("g").mean(), frame.x, np.eye(2))
+frame.describe()
+""",
+    """
+figure, axes = plt.subplots(layout="constrained")
+axes.scatter(frame.x, frame.y, label="a")
+axes.hist(frame.x)
+frame.plot(x="x", y="y", ax=axes)
+axes.set(title="a", xlabel=r"$\\hat\\beta_1$")
+axes.legend()
+""",
+    "ipywidgets.interact(lambda x=1.0, y=['a'], z=True: x);",
+    "1 / 0",
+]
+
+_tried: set[str] = set()
+
+
+def load() -> None:
+    gc.disable()
+    from autograder.engine import chance
+    from autograder.engine.student import shell
+
+    chance.install()
+    shell.start()
+    importlib.import_module("autograder.engine.sandbox.child")
+
+
+def exercise() -> None:
+    from autograder.engine.student.shell import Shell, recorder
+
+    shell = Shell.instance()
+    before = set(shell.user_ns)
+    with redirect_stdout(recorder.stdout), redirect_stderr(recorder.stderr):
+        for source in REHEARSAL:
+            shell.run_cell(source)
+    recorder.reset()
+    for name in set(shell.user_ns) - before:
+        del shell.user_ns[name]
+    if sys.platform == "linux":
+        from autograder.engine.sandbox import confine
+
+        with suppress(OSError):  # then this system cannot confine, and will not be asked to
+            confine.readable()
+            confine.filters()
+    gc.collect()
+    gc.freeze()  # a collection in a fork would otherwise copy every page
+
+
+def preload(modules: list[str]) -> None:
+    """Import the libraries that a homework's given cells import."""
+    for name in set(modules) - _tried:
+        _tried.add(name)
+        if name.partition(".")[0] in PRELOADABLE:
+            with suppress(Exception):
+                importlib.import_module(name)
+            gc.freeze()

@@ -1,0 +1,126 @@
+"""IPython as a notebook has it, without a kernel."""
+
+import ast
+import builtins
+import getpass
+import subprocess
+import sys
+import traceback
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Any
+
+from IPython.core import page
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from autograder.engine.outputs import Recorder
+from autograder.engine.student import figures
+
+recorder = Recorder()
+
+
+class Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+        recorder.display(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        recorder.clear()
+
+
+class ResultHook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        recorder.display(format_dict, is_result=True)
+
+    def log_output(self, format_dict: dict[str, Any]) -> None:
+        pass
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class Shell(InteractiveShell):
+    def transform_cell(self, raw_cell: str) -> str:
+        """Plain Python skips IPython's slow search for magics. One line may be a bare `ls`."""
+        if "\n" in raw_cell.strip():
+            with suppress(SyntaxError, ValueError):
+                ast.parse(raw_cell)
+                return raw_cell + "\n"
+        return super().transform_cell(raw_cell)
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        error = exc_tuple[1] if exc_tuple else sys.exception()
+        if error is not None:
+            recorder.error(type(error).__name__, text_of(error), describe(error))
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+    showindentationerror = showsyntaxerror
+
+    def system(self, command: str) -> None:  # type: ignore[override]
+        """`!command`, through a pipe: a confined process has no terminal."""
+        with subprocess.Popen(
+            self.var_expand(command, depth=1),
+            shell=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        ) as process:
+            try:
+                sys.stdout.writelines(process.stdout or ())
+            except KeyboardInterrupt:
+                process.kill()
+                raise
+        self.user_ns["_exit_code"] = process.returncode
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
+        return "inline", "inline"  # whatever `%matplotlib` asks for
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def ask_exit(self) -> None:
+        pass
+
+    def _tee(self, channel: str) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()  # IPython would keep a second copy of everything printed
+
+
+def text_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return ""
+
+
+def describe(error: BaseException) -> list[str]:
+    """The notebook's own lines on the way to an error, and then the error."""
+    lines = [
+        f"In {frame.name.replace('<module>', 'the cell')}, line {frame.lineno}:  {frame.line}"
+        for frame in traceback.extract_tb(error.__traceback__, limit=-40)
+        if frame.filename.startswith("<ipython-input")
+    ]
+    return [*lines[-10:], "".join(traceback.format_exception_only(error)).rstrip()]
+
+
+def empty_line(prompt: object = "", stream: object = None) -> str:
+    print(prompt, end="")
+    return ""
+
+
+def start() -> Shell:
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = Shell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
+    shell.set_hook("show_in_pager", page.as_hook(page.display_page), 99)
+    display = shell.display_formatter.ipython_display_formatter
+    display.for_type_by_name("ipywidgets.widgets.widget", "Widget", lambda widget: None)
+    display.for_type_by_name("matplotlib.figure", "Figure", lambda f: figures.show(f, recorder))
+    figures.start(shell)
+    builtins.input = getpass.getpass = empty_line
+    shell.extension_manager.load_extension("olslib")
+    return shell

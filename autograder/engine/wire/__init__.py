@@ -1,0 +1,1 @@
+"""How values and calls cross between the judge and the student."""

@@ -1,0 +1,41 @@
+"""Whole messages over a socket."""
+
+import socket
+import struct
+
+from autograder.engine.types import MB
+
+LONGEST = 256 * MB
+LENGTH = struct.Struct("<Q")
+
+
+class Disconnected(BaseException):
+    """The other process died or sent nonsense. A test's `except Exception` must not hide this."""
+
+
+def send(connection: socket.socket, message: bytes) -> None:
+    try:
+        connection.sendall(LENGTH.pack(len(message)) + message)
+    except OSError as error:
+        raise Disconnected from error
+
+
+def receive(connection: socket.socket) -> bytes:
+    (length,) = LENGTH.unpack(_read(connection, LENGTH.size))
+    if length > LONGEST:
+        raise Disconnected
+    return _read(connection, length)
+
+
+def _read(connection: socket.socket, length: int) -> bytes:
+    parts = []
+    while length:
+        try:
+            part = connection.recv(min(length, MB))
+        except OSError as error:
+            raise Disconnected from error
+        if not part:
+            raise Disconnected
+        parts.append(part)
+        length -= len(part)
+    return b"".join(parts)

@@ -1,0 +1,62 @@
+"""Classes and exceptions, which cross by name."""
+
+import sys
+from contextlib import suppress
+from typing import Any
+
+Name = tuple[str, str]  # module and qualified name
+
+# An exception of the test frameworks' could skip a test, and one of ours could stop the judge.
+RESERVED = ("unittest", "_pytest", "autograder")
+
+
+def name_of(kind: Any) -> Name:
+    return str(kind.__module__), kind.__qualname__
+
+
+def package_of(name: Name) -> str:
+    return name[0].partition(".")[0]
+
+
+def find(name: Name) -> Any:
+    """What a loaded module holds under that name. Nothing is imported."""
+    found: Any = sys.modules.get(name[0])
+    for part in name[1].split("."):
+        found = dict.get(dict(vars(found)) if isinstance(found, type) else _held(found), part)
+    return found
+
+
+def _held(module: Any) -> dict[str, Any]:
+    return getattr(module, "__dict__", {})
+
+
+class Exceptions:
+    """Rebuilds the other process's exceptions, with a stand-in for each class that is not here."""
+
+    def __init__(self) -> None:
+        self._stand_ins: dict[Name, type[BaseException]] = {}
+
+    def kind(self, name: Name, bases: list[type[BaseException]]) -> type[BaseException]:
+        found = None if package_of(name) in RESERVED else find(name)
+        if type(found) is type and issubclass(found, BaseException):
+            return found
+        if name not in self._stand_ins:
+            members = {"__module__": name[0], "__qualname__": name[1], "__str__": _original_text}
+            self._stand_ins[name] = type(name[1].rpartition(".")[2], tuple(bases), members)
+        return self._stand_ins[name]
+
+    @staticmethod
+    def instance(
+        kind: type[BaseException], arguments: tuple[Any, ...], attributes: dict[str, Any]
+    ) -> BaseException:
+        error = kind.__new__(kind, *arguments)
+        if kind.__module__ == "builtins":
+            with suppress(TypeError):
+                error = kind(*arguments)  # sets errno, StopIteration's value and the like
+        error.args = arguments
+        vars(error).update(attributes)
+        return error
+
+
+def _original_text(error: BaseException) -> str:
+    return str(vars(error).get("_text", BaseException.__str__(error)))

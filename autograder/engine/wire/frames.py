@@ -1,0 +1,95 @@
+"""How pandas' objects are taken apart and put together: (type, split, join)."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+from pandas.api.extensions import ExtensionArray, ExtensionDtype
+
+
+def _values(column: pd.Series | pd.Index) -> Any:
+    return column.array if isinstance(column.dtype, ExtensionDtype) else column.to_numpy()
+
+
+def _split_frame(frame: pd.DataFrame) -> tuple[Any, ...]:
+    # One array for each dtype is many times faster than one for each column.
+    blocks = [(block.mgr_locs.as_array, block.values) for block in frame._mgr.blocks]
+    return blocks, frame.index, frame.columns
+
+
+def _join_frame(blocks: list[Any], index: pd.Index, columns: pd.Index) -> pd.DataFrame:
+    parts = {}
+    for positions, values in blocks:
+        rows = values if values.ndim == 2 else [values]
+        for position, row in zip(positions.tolist(), rows, strict=True):
+            # Left to itself, pandas would guess a new type for a column of objects.
+            parts[position] = pd.Series(row, dtype=object) if row.dtype == object else row
+    frame = pd.DataFrame(dict(sorted(parts.items())), index=pd.RangeIndex(len(index)))
+    frame.index, frame.columns = index, columns
+    return frame
+
+
+def _split_extension(array: Any) -> tuple[Any, ...]:
+    if array.ndim == 2:
+        return list(array), None
+    return array.tolist(), array.dtype
+
+
+def _join_extension(items: list[Any], dtype: Any) -> Any:
+    return pd.array(items, dtype=dtype) if dtype is not None else _stack(items)
+
+
+def _stack(rows: list[Any]) -> Any:
+    return type(rows[0])._concat_same_type(rows).reshape(len(rows), -1)
+
+
+FORMS: list[tuple[type, Callable[[Any], Any], Callable[..., Any]]] = [
+    (pd.DataFrame, _split_frame, _join_frame),
+    (
+        pd.Series,
+        lambda series: [_values(series), series.index, series.name],
+        lambda values, index, name: pd.Series(values, index, values.dtype, name),
+    ),
+    (
+        pd.Index,
+        lambda index: [_values(index), index.name],
+        lambda values, name: pd.Index(values, values.dtype, name=name, tupleize_cols=False),
+    ),
+    (
+        pd.RangeIndex,
+        lambda index: [index.start, index.stop, index.step, index.name],
+        lambda start, stop, step, name: pd.RangeIndex(start, stop, step, name=name),
+    ),
+    (
+        pd.DatetimeIndex,
+        lambda index: [_values(index), index.freqstr, index.name],
+        lambda values, freq, name: pd.DatetimeIndex(values, freq=freq, name=name),
+    ),
+    (
+        pd.MultiIndex,
+        lambda index: [list(index.levels), list(index.codes), list(index.names)],
+        lambda levels, codes, names: pd.MultiIndex(levels, codes, names=names),
+    ),
+    (ExtensionArray, _split_extension, _join_extension),
+    (
+        pd.Categorical,
+        lambda values: [values.codes, values.dtype],
+        lambda codes, dtype: pd.Categorical.from_codes(codes, dtype=dtype),
+    ),
+    (ExtensionDtype, lambda dtype: [str(dtype)], pd.api.types.pandas_dtype),
+    (pd.CategoricalDtype, lambda dtype: [dtype.categories, dtype.ordered], pd.CategoricalDtype),
+    (
+        pd.Timestamp,
+        lambda time: [time.to_datetime64(), time.tz],
+        lambda time, zone: (
+            pd.Timestamp(time, tz="UTC").tz_convert(zone) if zone else pd.Timestamp(time)
+        ),
+    ),
+    (pd.Timedelta, lambda span: [span.to_timedelta64()], pd.Timedelta),
+    (
+        pd.Period,
+        lambda period: [period.ordinal, period.freqstr],
+        lambda ordinal, freq: pd.Period(ordinal=ordinal, freq=freq),
+    ),
+    (pd.Interval, lambda span: [span.left, span.right, span.closed], pd.Interval),
+]

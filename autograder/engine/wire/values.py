@@ -1,0 +1,259 @@
+"""Data as JSON and raw bytes. Reading builds only the types listed here, and runs nothing.
+
+None, bools, strings, floats and small ints stand for themselves. Anything else is a list,
+`[tag, *parts]`. An instance of a subclass crosses as its base type, leaving its methods behind.
+"""
+
+import collections
+import datetime as dt
+import functools
+import inspect
+import json
+import pathlib
+import random
+import re
+import zoneinfo
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from autograder.engine.wire import frames
+from autograder.engine.wire.channel import LENGTH
+
+PLAIN = frozenset({type(None), bool, str, float})
+CONTAINERS = (list, tuple, dict, set, frozenset)
+BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
+
+
+@dataclass(frozen=True)
+class Form:
+    """How to take one type apart, and put it together again."""
+
+    kind: type
+    split: Callable[[Any], Any]
+    join: Callable[..., Any]
+
+
+def _split_array(array: np.ndarray) -> tuple[Any, ...]:
+    array = np.asarray(array)
+    if array.dtype.names:
+        return "record", array.shape, {name: array[name] for name in array.dtype.names}
+    if array.dtype.hasobject:
+        return "object", array.shape, array.ravel().tolist()
+    return array.dtype.str, array.shape, array.tobytes()
+
+
+def _join_array(dtype: str, shape: tuple[int, ...], content: Any) -> np.ndarray:
+    if dtype == "record":
+        return np.asarray(np.rec.fromarrays(list(content.values()), names=list(content)))
+    if dtype == "object":
+        return np.fromiter(content, object, len(content)).reshape(shape)
+    if not re.fullmatch(r"[<>|][biufcmMSU]\d+(\[\w+\])?", dtype):
+        raise ValueError(f"an array of {dtype} cannot be sent")
+    return np.frombuffer(content, dtype).reshape(shape).copy()
+
+
+def _join_generator(state: dict[str, Any]) -> np.random.Generator:
+    name = BIT_GENERATORS[BIT_GENERATORS.index(state["bit_generator"])]
+    bits = getattr(np.random, name)(0)
+    bits.state = state
+    return np.random.Generator(bits)
+
+
+def _join_random_state(state: dict[str, Any]) -> np.random.RandomState:
+    generator = np.random.RandomState(0)
+    generator.set_state(state)  # type: ignore[arg-type]
+    return generator
+
+
+def _join_random(state: tuple[Any, ...]) -> random.Random:
+    generator = random.Random(0)
+    generator.setstate(state)
+    return generator
+
+
+@functools.cache
+def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    return collections.namedtuple(name, fields, rename=True)
+
+
+def _split_tuple(value: Any) -> tuple[Any, ...]:
+    fields = getattr(type(value), "_fields", None)
+    return (*tuple.__iter__(value), fields and (type(value).__name__, tuple(fields)))
+
+
+def _join_tuple(*parts: Any) -> tuple[Any, ...]:
+    *items, names = parts
+    return _named_tuple(*names)(*items) if names else tuple(items)
+
+
+def _split_dict(value: dict[Any, Any]) -> tuple[Any, ...]:
+    return list(value), list(value.values())
+
+
+def _join_dict(keys: list[Any], values: list[Any]) -> dict[Any, Any]:
+    return dict(zip(keys, values, strict=True))
+
+
+def _mapping(kind: type) -> Form:
+    return Form(kind, _split_dict, lambda *parts: kind(_join_dict(*parts)))
+
+
+def _fields(kind: type, names: str) -> Form:
+    return Form(kind, lambda value: [getattr(value, name) for name in names.split()], kind)
+
+
+def _text(kind: type) -> Form:
+    return Form(kind, lambda value: [kind.__str__(value)], kind)  # type: ignore[call-arg]
+
+
+def _items(kind: type) -> Form:
+    return Form(kind, lambda value: [list(value)], kind)
+
+
+def _constant(value: Any) -> Form:
+    return Form(type(value), lambda _: [], lambda: value)
+
+
+FORMS = [
+    Form(int, lambda n: [hex(int.__index__(n))], lambda digits: int(digits, 16)),
+    Form(float, lambda x: [float.__float__(x)], float),
+    _text(str),
+    _text(Decimal),
+    _fields(complex, "real imag"),
+    _fields(Fraction, "numerator denominator"),
+    _fields(range, "start stop step"),
+    _fields(slice, "start stop step"),
+    _fields(dt.date, "year month day"),
+    _fields(dt.time, "hour minute second microsecond tzinfo"),
+    _fields(dt.datetime, "year month day hour minute second microsecond tzinfo"),
+    _fields(dt.timedelta, "days seconds microseconds"),
+    _fields(zoneinfo.ZoneInfo, "key"),
+    Form(dt.timezone, lambda zone: [zone.utcoffset(None)], dt.timezone),
+    _text(pathlib.Path),
+    Form(bytearray, lambda value: [bytes(value)], bytearray),
+    Form(tuple, _split_tuple, _join_tuple),
+    _items(set),
+    _items(frozenset),
+    _mapping(dict),
+    _mapping(collections.OrderedDict),
+    _mapping(collections.Counter),
+    Form(
+        collections.defaultdict,
+        lambda value: [value.default_factory, dict(value)],
+        collections.defaultdict,
+    ),
+    Form(collections.deque, lambda value: [list(value), value.maxlen], collections.deque),
+    Form(type({}.keys()), list, lambda *keys: dict.fromkeys(keys).keys()),
+    Form(type({}.values()), list, lambda *values: dict(enumerate(values)).values()),
+    Form(type({}.items()), list, lambda *items: dict(items).items()),
+    *map(_constant, [..., NotImplemented, pd.NA, pd.NaT]),
+    Form(np.ndarray, _split_array, _join_array),
+    Form(np.generic, lambda value: [np.asarray(value)], lambda array: array[()]),
+    Form(np.matrix, lambda value: [np.asarray(value)], lambda array: array.view(np.matrix)),
+    Form(np.ma.MaskedArray, lambda value: [value.data, value.mask], np.ma.MaskedArray),
+    Form(np.dtype, lambda dtype: [np.empty(0, dtype)], lambda array: array.dtype),
+    Form(np.random.Generator, lambda rng: [rng.bit_generator.state], _join_generator),
+    Form(np.random.RandomState, lambda rng: [rng.get_state(legacy=False)], _join_random_state),
+    Form(random.Random, lambda rng: [rng.getstate()], _join_random),
+    Form(
+        inspect.Parameter,
+        lambda p: [p.name, int(p.kind), p.default, p.annotation],
+        lambda name, kind, default, note: inspect.Parameter(
+            name, kind, default=default, annotation=note
+        ),
+    ),
+    Form(
+        inspect.Signature,
+        lambda signature: [list(signature.parameters.values()), signature.return_annotation],
+        lambda parameters, note: inspect.Signature(parameters, return_annotation=note),
+    ),
+    *(Form(*form) for form in frames.FORMS),
+]
+TAGS = {form.kind: tag for tag, form in enumerate(FORMS)}
+
+
+@functools.cache
+def _tag(kind: type) -> int | str | None:
+    if kind.__module__ == "__main__" and issubclass(kind, CONTAINERS):
+        if not hasattr(kind, "_fields"):
+            return None  # a class that the student wrote, whose methods are what is tested
+    elif hasattr(kind, "__members__"):
+        return None  # an enumeration
+    for base in kind.__mro__:
+        if base in (list, bytes):
+            return base.__name__
+        if base in TAGS:
+            return TAGS[np.generic if issubclass(kind, np.generic) else base]
+    return None
+
+
+def dumps(value: Any, refer: Callable[[Any], list[Any]]) -> bytes:
+    """Write `value`. `refer` describes, as plain data, each object that is not data."""
+    blob = bytearray()
+    inside: set[int] = set()
+
+    def pack(value: Any) -> Any:
+        kind = type(value)
+        if kind in PLAIN or (kind is int and value.bit_length() < 64):
+            return value
+        tag = None if id(value) in inside else _tag(kind)  # a cycle is cut by a reference
+        if tag is None:
+            return ["object", *map(pack, refer(value))]
+        if tag == "bytes":
+            start = len(blob)
+            blob.extend(value)
+            return [tag, start, len(blob)]
+        inside.add(id(value))
+        parts = [tag, *map(pack, value if isinstance(tag, str) else FORMS[tag].split(value))]
+        inside.remove(id(value))
+        return parts
+
+    text = json.dumps(pack(value), check_circular=False).encode()
+    return LENGTH.pack(len(text)) + text + blob
+
+
+def loads(message: bytes, resolve: Callable[..., Any]) -> Any:
+    """Read what `dumps` wrote. `resolve` turns each description back into an object."""
+    end = LENGTH.size + LENGTH.unpack_from(message)[0]
+    blob = memoryview(message)[end:]
+
+    def unpack(node: list[Any]) -> Any:
+        tag, *parts = [unpack(part) if type(part) is list else part for part in node]
+        if tag == "list":
+            return parts
+        if tag == "bytes":
+            return bytes(blob[parts[0] : parts[1]])
+        return resolve(*parts) if tag == "object" else FORMS[tag].join(*parts)
+
+    return unpack(["list", json.loads(message[LENGTH.size : end])])[0]
+
+
+def overwrite(target: Any, source: Any) -> None:
+    """Change `target` in place to match `source`, the copy that the other process changed."""
+    if isinstance(target, np.ndarray):
+        if target.shape != source.shape:
+            target.resize(source.shape, refcheck=False)
+        target[...] = source
+    elif isinstance(target, pd.DataFrame | pd.Series):
+        target._update_inplace(source)
+    elif isinstance(target, np.random.Generator):
+        target.bit_generator.state = source.bit_generator.state
+    elif isinstance(target, np.random.RandomState):
+        target.set_state(source.get_state())
+    elif isinstance(target, random.Random):
+        target.setstate(source.getstate())
+    elif isinstance(target, dict | set):
+        target.clear()
+        target.update(source)
+    elif isinstance(target, list | bytearray | collections.deque):
+        target.clear()
+        target.extend(source)
+    elif isinstance(target, tuple):
+        for item, changed in zip(target, source, strict=True):
+            overwrite(item, changed)

@@ -8,7 +8,7 @@ from autograder.errors import CourseError
 from autograder.lms.record import Record
 from autograder.times import find_zone, read_timestamp, split_zone, to_utc
 
-__all__ = ["late_penalty", "parse_deadline", "read_timestamp", "set_deadline"]
+__all__ = ["late_penalty", "parse_deadline", "read_timestamp", "set_deadline", "set_zones"]
 
 
 def parse_deadline(course: Course, text: str, zone_name: str | None) -> datetime:
@@ -42,17 +42,26 @@ def parse_deadline(course: Course, text: str, zone_name: str | None) -> datetime
 
 def set_deadline(course: Course, hw: str, due: datetime) -> None:
     """Set the deadline, and bring the lateness and penalties of graded work up to date."""
-    from autograder.grading.records import refresh
+    from autograder.grading.records import is_graded, refresh
     from autograder.nbgrader_api.gradebook import open_gradebook
 
     with open_gradebook(course) as gradebook:
-        graded = bool(gradebook.update_or_create_assignment(hw, duedate=to_utc(due)).submissions)
+        gradebook.update_or_create_assignment(hw, duedate=to_utc(due))
     if due.tzinfo is UTC or isinstance(due.tzinfo, ZoneInfo):
-        record = Record(course, hw)
-        record.deadline_zone = str(due.tzinfo)
-        record.save()
-    if graded:
+        set_zones(Record(course, hw), deadline_zone=str(due.tzinfo))
+    if is_graded(course, hw):
         refresh(course, hw)
+
+
+def set_zones(record: Record, *, deadline_zone: str = "", lms_zone: str = "") -> None:
+    """Note a zone, and read again in it the times that an LMS gave without one."""
+    before = {student: record.handed_in(student) for student in record.attempts}
+    record.deadline_zone = deadline_zone or record.deadline_zone
+    record.lms_zone = lms_zone or record.lms_zone
+    record.save()
+    for student, old in before.items():
+        if record.handed_in(student) != old:
+            record.stamp(student)
 
 
 def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:

@@ -2,11 +2,13 @@
 
 import re
 from datetime import UTC, datetime, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from autograder.errors import CourseError
 
 
+@cache
 def find_zone(name: str) -> ZoneInfo:
     """A zone by its name in any letter case."""
     # EST and the like ignore summer time, which whoever types them rarely means.

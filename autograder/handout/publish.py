@@ -6,8 +6,8 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.handout import contents
+from autograder.handout.guard import check_no_solutions
 from autograder.material import BUNDLED, PACKAGE, material_root
-from autograder.nbgrader_api.leaks import check_no_solutions
 from autograder.stored import read_record, write_record, write_whole
 
 RECORD = ".olscourse-published.json"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.stored import read_record, write_record
-from autograder.times import find_zone, to_utc
+from autograder.times import find_zone, format_timestamp, to_utc
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Record:
     """collected/HW/record.json. Each student's attempts are in order, the latest last."""
 
     def __init__(self, course: Course, hw: str) -> None:
-        self.course = course
+        self.course, self.hw = course, hw
         self.folder = course.root / "collected" / hw
         stored = read_record(self.folder / "record.json")
         self.deadline_zone: str = stored.get("deadline_zone", "")
@@ -58,25 +58,48 @@ class Record:
         """Where the attempts that are not graded are kept."""
         return self.folder / "earlier" / student
 
-    def handed_in(self, attempt: Attempt) -> datetime | None:
-        """When, in UTC. None if the LMS gave no time, or one whose zone we do not know."""
-        if not attempt.time:
+    def handed_in(self, student: str) -> datetime | None:
+        """When the attempt to grade was made, in UTC. None if the LMS gave no time."""
+        attempt = self.current(student)
+        if not (attempt and attempt.time):
             return None
-        time = datetime.fromisoformat(attempt.time)
-        if time.tzinfo:
-            return to_utc(time)
-        return to_utc(time, find_zone(self.zone)) if self.zone else None
+        zone = find_zone(self.zone or "UTC")
+        return to_utc(datetime.fromisoformat(attempt.time), zone)
+
+    def stamp(self, student: str) -> None:
+        """Write the timestamp.txt by which nbgrader measures lateness."""
+        folder, time = self.course.submitted(student, self.hw), self.handed_in(student)
+        if time and folder.is_dir():
+            (folder / "timestamp.txt").write_text(format_timestamp(time))
+
+    def label(self, student: str) -> str:
+        attempt = self.current(student)
+        return f"{student} ({attempt.name})" if attempt and attempt.name else student
+
+    def notes(self, student: str) -> list[str]:
+        """What a TA should know about how the work arrived."""
+        made, current = self.attempts[student], self.current(student)
+        notes = ["Canvas marks this as late."] if current and current.late else []
+        if current and current.source == "brightspace" and not current.time:
+            notes.append("Brightspace's date could not be read, so lateness is unknown.")
+        if current != made[-1]:
+            notes.append("The last attempt has no notebook, so an earlier one is graded.")
+        elif len(made) > 1:
+            notes.append(f"The latest of {len(made)} attempts is graded.")
+        return notes
 
 
 def collection_notes(course: Course, hw: str) -> dict[str, list[str]]:
-    """What a TA should know about how each student's work arrived."""
     record = Record(course, hw)
-    notes: dict[str, list[str]] = {}
-    for student, made in record.attempts.items():
-        current = record.current(student)
-        notes[student] = ["Canvas marks this as late."] if current and current.late else []
-        if current != made[-1]:
-            notes[student].append("The last attempt has no notebook, so an earlier one is graded.")
-        elif len(made) > 1:
-            notes[student].append(f"The latest of {len(made)} attempts is graded.")
-    return notes
+    return {student: record.notes(student) for student in record.attempts}
+
+
+def other_homeworks_ids(course: Course, hw: str) -> set[str]:
+    """Ids that cannot be missing from `hw`: Moodle numbers a class afresh for each assignment."""
+    records = (Record(course, other) for other in course.assignments() if other != hw)
+    return {
+        student
+        for record in records
+        for student, made in record.attempts.items()
+        if made[-1].source == "moodle" or student.startswith("anon_")
+    }

@@ -3,16 +3,11 @@
 from pathlib import Path
 
 import nbformat
-from nbgrader.utils import compute_checksum, is_solution
 
 from autograder.course import Course
 from autograder.errors import CourseError
-
-MARKERS = {
-    "ClearSolutions.begin_solution_delimeter": "BEGIN SOLUTION",
-    "ClearHiddenTests.begin_test_delimeter": "BEGIN HIDDEN TESTS",
-    "ClearMarkScheme.begin_mark_scheme_delimeter": "BEGIN MARK SCHEME",
-}
+from autograder.nbgrader_api.checksum import checksum
+from autograder.release.markers import course_markers
 
 
 def check_no_solutions(course: Course, path: Path) -> None:
@@ -21,11 +16,14 @@ def check_no_solutions(course: Course, path: Path) -> None:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a notebook: {error}") from error
-    markers = [course.setting(option, default) for option, default in MARKERS.items()]
+    markers = [kind.begin for kind in course_markers(course)]
     for number, cell in enumerate(notebook.cells, start=1):
         found = [marker for marker in markers if marker in cell.source]
         # nbgrader stamps each cell that it releases with a checksum.
-        if is_solution(cell) and cell.metadata.nbgrader.get("checksum") != compute_checksum(cell):
+        grading = cell.metadata.get("nbgrader", {})
+        if grading.get("solution") and grading.get("checksum") != checksum(
+            cell.source, cell.cell_type, grading
+        ):
             found.append("an answer that is not the released stub")
         if found:
             raise CourseError(

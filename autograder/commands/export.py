@@ -1,0 +1,141 @@
+"""`olscourse export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from autograder.commands.listing import plural, show_reasons
+from autograder.commands.options import course_option, homework_argument
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.stored import write_whole
+
+if TYPE_CHECKING:
+    from autograder.lms.export import Exported
+    from autograder.lms.record import Record
+
+FORMATS = ["csv", "canvas", "moodle", "blackboard", "brightspace", "exchange"]
+
+
+@click.command()
+@homework_argument
+@course_option
+@click.option("--to", required=True, type=click.Choice(FORMATS, case_sensitive=False))
+@click.option(
+    "--roster",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The gradebook file that you downloaded from the LMS.",
+)
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="[default: reports/HW/HW-FORMAT.csv]",
+)
+@click.option("--column", metavar="TITLE", help="The roster's column, if its title is not clear.")
+@click.option(
+    "--points",
+    type=click.Choice(["scale", "keep"]),
+    help="What to do if the roster's column is out of another total.",
+)
+@click.option("--encoding", metavar="NAME", help="The roster's code page, such as cp1251.")
+def export(
+    hw: str,
+    course: Course,
+    to: str,
+    roster: Path | None,
+    output: Path | None,
+    column: str | None,
+    points: str | None,
+    encoding: str | None,
+) -> None:
+    """Write grades and feedback in the shape that an LMS imports.
+
+    Only final scores are written. `--to exchange` sends feedback through nbgrader's exchange.
+    """
+    from autograder.grading.records import refresh
+    from autograder.lms import export as lms
+    from autograder.lms.gradebooks import GRADEBOOKS
+    from autograder.lms.record import Record
+    from autograder.lms.sheet import read_sheet
+
+    grades = refresh(course, hw)
+    students = [grade.student for grade in grades if grade.status != "missing"]
+    if stale := [grade.student for grade in grades if grade.stale]:
+        raise CourseError(
+            f"The master or the work of {plural(len(stale), 'student')} ({stale[0]} is one) is "
+            f"newer than the grades. Run `olscourse grade {hw}`, then export."
+        )
+    if to == "exchange":
+        _to_exchange(course, hw, students)
+        return
+
+    kind, record = GRADEBOOKS[to], Record(course, hw)
+    if roster:
+        sheet = read_sheet(roster, kind.is_header, kind.expected, encoding)
+        if to == "canvas" and not sheet.is_unicode:
+            sheet.encoding = "utf-8"
+            click.echo(
+                f"Canvas takes only UTF-8, so {roster} is converted from Western European text. "
+                "If it is in another script, add --encoding."
+            )
+        done = lms.fill(kind, sheet, record, grades, column, points)
+    elif to == "csv":
+        done = lms.plain_table(grades)
+    else:
+        done = lms.fill(kind, lms.blank_roster(kind, record, grades), record, grades, column)
+
+    _describe(done, record)
+    if done.unmatched and not done.written:
+        raise CourseError(f"No score has a row in {roster}. Is it this class's, and for {hw}?")
+    suffix = ".xls" if to == "blackboard" and done.sheet.separator == "\t" else ".csv"
+    output = output or course.reports(hw) / f"{hw}-{to}{suffix}"
+    _write(output, done.sheet.to_bytes())
+    click.echo(f"Wrote {plural(len(done.written), 'score')} under {done.column!r} in {output}")
+    if to != "csv":
+        _zip_feedback(record, to, students)
+
+
+def _describe(done: Exported, record: Record) -> None:
+    review = {g.student: " ".join(g.notes) for g in done.written if g.status == "review"}
+    for title, reasons in {
+        "Left as they were, with no final score": done.held,
+        "Unmatched, so enter these by hand": done.unmatched,
+        "Exported as scored, but marked for review": review,
+        "Scores that change": done.replaced,
+    }.items():
+        labelled = {record.label(student): reason for student, reason in reasons.items()}
+        show_reasons(f"{title} ({len(reasons)})", labelled)
+    show_reasons(f"Other rows, left as they were ({len(done.idle)})", done.idle)
+
+
+def _zip_feedback(record: Record, lms: str, students: list[str]) -> None:
+    from autograder.lms.feedback import feedback_zip
+
+    content, included = feedback_zip(record, lms, students)
+    if included:
+        path = record.course.reports(record.hw) / f"{record.hw}-{lms}-feedback.zip"
+        _write(path, content)
+        reason = f"not collected from {lms.title()}; send what is in feedback/"
+        absent = dict.fromkeys(set(students) - set(included), reason)
+        show_reasons("Not in the feedback zip", absent)
+        click.echo(f"Wrote feedback for {plural(len(included), 'student')} to {path}")
+
+
+def _to_exchange(course: Course, hw: str, students: list[str]) -> None:
+    from autograder.lms.feedback import return_by_exchange
+
+    held = return_by_exchange(course, hw, students)
+    show_reasons("Feedback not released", held)
+    if len(held) == len(students):
+        raise CourseError(f"No feedback on {hw} could go through the exchange.")
+    click.echo(f"Released feedback for {plural(len(students) - len(held), 'student')}.")
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        write_whole(path, content)
+    except OSError as error:
+        raise CourseError(f"Cannot write {path}: {error.strerror}. Is it open in Excel?") from error

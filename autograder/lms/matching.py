@@ -1,0 +1,112 @@
+"""Finds each student's row in a gradebook. A student who could be either of two gets neither."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from autograder.lms.gradebooks import Gradebook
+from autograder.lms.record import Attempt, Record
+from autograder.lms.sheet import Sheet, squash
+from autograder.results import Grade
+
+NUMBERED_BY_THE_LMS = ("canvas", "moodle", "brightspace")
+
+
+class Index:
+    """The rows that have each value."""
+
+    def __init__(self, *columns: Iterable[str]) -> None:
+        self.rows: dict[str, set[int]] = defaultdict(set)
+        for column in columns:
+            for n, value in enumerate(column):
+                self.rows[_key(value)].add(n)
+
+    def find(self, *values: str) -> set[int]:
+        return {n for key in map(_key, values) if key for n in self.rows.get(key, ())}
+
+
+class Matcher:
+    def __init__(self, kind: Gradebook, sheet: Sheet, record: Record) -> None:
+        self.kind, self.sheet, self.record = kind, sheet, record
+        self.rows = kind.students(sheet)
+        others = [self._cells(title) for title in kind.other_ids]
+        logins = [[cell.partition("@")[0] for cell in column] for column in others]
+        self.own, self.others, self.logins = Index(kind.ids(sheet)), Index(*others), Index(*logins)
+        pairs = list(zip(self._cells("First Name"), self._cells("Last Name"), strict=True))
+        self.names = Index((squash(a + b) for a, b in pairs), (squash(b + a) for a, b in pairs))
+        self.has_names = any(first or last for first, last in pairs)
+        # In a Moodle worksheet, a student's name comes second and a group's further on.
+        self.groups = {cell for row in self.rows for cell in row[2:]} - {
+            r[1] for r in self.rows if r[1:]
+        }
+        numbered = [student for student in record.attempts if self.others.find(student)]
+        self.numbers_agree = 2 * len(numbered) > len(record.attempts)
+
+    def match(self, grades: list[Grade]) -> tuple[dict[str, int], dict[str, str]]:
+        """Each student's place in `rows`, and why the others have none."""
+        found = {grade.student: self._candidates(grade) for grade in grades}
+        claims = Counter(n for rows in found.values() if len(rows) == 1 for n in rows)
+        matched, unmatched = {}, {}
+        for student, rows in found.items():
+            if len(rows) > 1:
+                unmatched[student] = f"could be any of {len(rows)} rows"
+            elif not rows:
+                unmatched[student] = self._why_not(student)
+            elif claims[min(rows)] > 1:
+                unmatched[student] = "another submission fits the same row"
+            else:
+                matched[student] = min(rows)
+        return matched, unmatched
+
+    def _candidates(self, grade: Grade) -> set[int]:
+        student, attempt = grade.student, self.record.current(grade.student)
+        source = attempt.source if attempt else ""
+        if attempt and source == self.kind.name == "brightspace":
+            return self._brightspace(student, attempt)
+        if source == self.kind.name:
+            return set() if self._is_group(student) else self.own.find(student)
+        # One LMS's numbers mean nothing in another's gradebook.
+        ids = [] if source in NUMBERED_BY_THE_LMS and self.kind.name != "csv" else [student]
+        ids += [grade.lms_user_id, grade.email]
+        return self.own.find(*ids) | self.others.find(*ids) or self.logins.find(*ids)
+
+    def _brightspace(self, student: str, attempt: Attempt) -> set[int]:
+        """Its gradebook lacks the number in its downloads. That leaves `[username ]First Last`."""
+        first, _, rest = attempt.name.partition(" ")
+        by_username = self.others.find(first)
+        # Ann Lee is not whoever has the username ann.
+        if first.isalpha() and not first.islower():
+            by_username &= self.names.find(squash(rest))
+        by_name = self.names.find(squash(attempt.name))
+        # Unless the institution uses the same numbers, one that agrees does so by chance.
+        by_number = self.others.find(student) if self.numbers_agree else set()
+        return by_username or (by_name & by_number) or by_name or by_number
+
+    def _is_group(self, student: str) -> bool:
+        """Moodle names a group's upload like a student's, with a number that could be one's."""
+        attempt = self.record.current(student)
+        return bool(attempt and attempt.source == "moodle" and attempt.name in self.groups - {""})
+
+    def _why_not(self, student: str) -> str:
+        if self._is_group(student):
+            return "a group's submission; enter its members' grades in Moodle"
+        if student.startswith("anon_"):
+            return "anonymous; Canvas imports no grades while grading is anonymous"
+        if student.startswith("0") and self.own.find(
+            bare := student.lstrip("0")
+        ) | self.others.find(bare):
+            return (
+                f"no row, though there is a {bare}; if Excel dropped the zeros, download it again"
+            )
+        if self.kind.name == "brightspace" and not self.has_names:
+            return "no row; export from Brightspace again with First Name and Last Name"
+        return "no row"
+
+    def _cells(self, title: str) -> list[str]:
+        index = self.sheet.column(title)
+        return ["" if index is None else row[index] for row in self.rows]
+
+
+def _key(value: str) -> str:
+    """Brightspace puts # before an id to protect its zeros, and Excel's users an apostrophe."""
+    return unicodedata.normalize("NFC", value).strip().lstrip("#'").casefold()

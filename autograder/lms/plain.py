@@ -1,0 +1,64 @@
+"""A folder that no LMS wrote: a notebook, a zip or a folder for each student, named after them."""
+
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+
+from autograder.lms.download import File
+from autograder.lms.record import Attempt
+from autograder.lms.sorting import Placed, Sorted
+
+
+def sort_plain(files: list[File], hw: str, notebooks: list[str], other_hw: list[str]) -> Sorted:
+    result = Sorted("folder")
+    ours = {name.lower() for name in (hw, *notebooks)}
+    depth = _wrappers(files, ours)
+    paths = {file: file.parts[depth:] for file in files}
+    owners = {parts[0] for parts in paths.values() if len(parts) > 1 and _is_work(parts[-1])}
+    owners |= {parts[0] for parts in paths.values() if len(parts) == 1 and _is_work(parts[0])}
+    ids = {top: _student(top, hw) for top in owners}
+    shared = Counter(ids.values())
+    for file, (top, *rest) in paths.items():
+        if top not in ids:
+            result.left[file.path] = "not a notebook, a zip, or in a folder that has one"
+        elif not ids[top] or ids[top].lower() in ours:
+            result.left[file.path] = "its name does not say whose it is; call it STUDENT.ipynb"
+        elif shared[ids[top]] > 1:
+            result.left[file.path] = f"more than one file or folder is named for {ids[top]}"
+        elif len(rest) > 1 and rest[0] in other_hw:
+            result.left[file.path] = f"part of {rest[0]}"
+        else:
+            parts = rest[1:] if len(rest) > 1 and rest[0] == hw else rest
+            if not parts:
+                # The name only said whose it is, so it can take the name that the grader expects.
+                alone = len(notebooks) == 1 and top.lower().endswith(".ipynb")
+                parts = [f"{notebooks[0]}.ipynb" if alone else top]
+            result.placed.append(Placed(ids[top], Attempt("folder"), tuple(parts), file))
+    return result
+
+
+def _is_work(name: str) -> bool:
+    return name.lower().endswith((".ipynb", ".zip"))
+
+
+def _student(top: str, hw: str) -> str:
+    """`ann` from ann/, ann.ipynb, ann_hw02.ipynb or hw02-ann.zip. "" from hw02 (1).ipynb."""
+    stem = PurePosixPath(top).stem if _is_work(top) else top
+    name = re.escape(hw)
+    if re.fullmatch(rf"{name}(-[0-9]| ?\([0-9]+\))|untitled[0-9]*", stem, re.IGNORECASE):
+        return ""
+    return re.sub(rf"^{name}[-_ ]+|[-_ ]+{name}$", "", stem, flags=re.IGNORECASE).strip()
+
+
+def _wrappers(files: list[File], ours: set[str]) -> int:
+    """How many folders enclose the whole class, as opposed to one student's work."""
+    depth = 0
+    while len({file.parts[: depth + 1] for file in files}) == 1:
+        inside = [file.parts[depth + 1 :] for file in files]
+        work = [parts for parts in inside if parts and _is_work(parts[-1])]
+        if not work or any(PurePosixPath(parts[0]).stem.lower() in ours for parts in work):
+            break
+        if len(work) == 1 and len(work[0]) == 1:
+            break
+        depth += 1
+    return depth

@@ -1,0 +1,36 @@
+"""Students' names and extensions in the gradebook."""
+
+from datetime import datetime
+
+from nbgrader.api import Student
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.nbgrader_api.gradebook import open_gradebook
+
+
+def add_names(course: Course, names: dict[str, str]) -> None:
+    with open_gradebook(course) as gradebook:
+        students = {student.id: student for student in gradebook.students}
+        for student_id, name in names.items():
+            student = students.get(student_id) or Student(id=student_id)
+            if not (student.first_name or student.last_name):
+                student.first_name, _, student.last_name = name.rpartition(" ")
+                gradebook.db.add(student)
+        gradebook.db.commit()
+
+
+def grant_extension(course: Course, hw: str, student: str, hours: float) -> datetime:
+    """Replace the student's extension, and return their deadline in UTC."""
+    with open_gradebook(course) as gradebook:
+        if not any(a.name == hw and a.duedate for a in gradebook.assignments):
+            raise CourseError(f"{hw} has no deadline. Set one: olscourse release {hw} --due TIME")
+        if student not in {*course.students(hw), *(known.id for known in gradebook.students)}:
+            raise CourseError(
+                f"No student has the id {student!r}. Ids are the folders' names in submitted/."
+            )
+        # nbgrader keeps an extension on the submission, which may not have been graded yet.
+        gradebook.update_or_create_student(student)
+        submission = gradebook.update_or_create_submission(hw, student)
+        gradebook.grant_extension(hw, student, hours=hours)
+        return submission.duedate

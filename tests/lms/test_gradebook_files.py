@@ -1,0 +1,188 @@
+"""Filling in each LMS's file, from grades that are made up here."""
+
+import csv
+import io
+
+import pytest
+
+from autograder.course import Course
+from autograder.errors import CourseError
+from autograder.lms.export import fill, plain_table
+from autograder.lms.gradebooks import GRADEBOOKS
+from autograder.lms.record import Attempt, Record
+from autograder.lms.sheet import read_sheet
+from autograder.results import Grade, Mark
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Homework 1 (70),Homework 2: OLS (71),Homework 20 (72),Current Score
+,,,,,,Manual Posting,,
+    Points Possible,,,,,10.00,10.00,10.00,(read only)
+"Núñez, José",11,0012,jn1,A,9.50,{},,95
+"Lee, Ann",12,11,al2,A,EX,{},,
+"""  # noqa: E501
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
+Participant 11,José Núñez,jn1@x.edu,"Submitted,\nfor grading",{},10.00,-
+Participant 12,Ann Lee,al2@x.edu,Submitted,{},10.00,-
+"""
+MOODLE_IN_GERMAN = """\
+ID,Vollständiger Name,Matrikelnummer,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung)
+Teilnehmer/in11,José Núñez,0012,Abgegeben,{},"10,00",-
+Teilnehmer/in12,Ann Lee,0013,Abgegeben,{},"10,00",-
+"""
+BLACKBOARD = """\
+Last Name,Username,Student ID,Total [Total Pts: up to 20 Score] |5,HW 2 [Total Pts: 10 Score] |7
+Núñez,11,0012,9.50,{}
+Lee,12,11,,{}
+"""
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,hw02 Points Grade <Numeric MaxPoints:10 Weight:5>,End-of-Line Indicator
+#0012,#jn1,Núñez,José,{},#
+#11,#al2,Lee,Ann,{},#
+"""  # noqa: E501
+FILES = [
+    ("canvas", CANVAS),
+    ("moodle", MOODLE),
+    ("moodle", MOODLE_IN_GERMAN),
+    ("blackboard", BLACKBOARD),
+    ("brightspace", BRIGHTSPACE),
+]
+
+
+def grade(student, score, status="graded", **more):
+    return Grade(student, status, (), 10, {"q": Mark(score)}, **more)
+
+
+GRADES = [grade("11", 7.5), grade("12", 10)]
+NAMES = {"11": "jn1 José Núñez", "12": "Ann Lee"}
+
+
+def cells(text, separator=","):
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+def saved(rows, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.fixture
+def export(root):
+    def export(lms, roster, grades=GRADES, names=NAMES, source=None, **options):
+        record, kind, path = Record(Course(root), "hw02"), GRADEBOOKS[lms], root / "roster.csv"
+        record.attempts = {s: [Attempt(source or lms, name)] for s, name in names.items()}
+        path.write_bytes(roster if isinstance(roster, bytes) else roster.format("", "").encode())
+        sheet = read_sheet(path, kind.is_header, kind.expected, None)
+        return fill(kind, sheet, record, grades, **options)
+
+    return export
+
+
+def table(done):
+    return cells(done.sheet.to_bytes().decode(done.sheet.encoding), done.sheet.separator)
+
+
+@pytest.mark.parametrize(("lms", "roster"), FILES)
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_only_the_scores_change_however_excel_saved_it(export, lms, roster, separator, encoding):
+    title = [["Grades, spring term 2"], ["", "", ""]]
+    text = saved([*title, *cells(roster.format("", "")), ["", ""]], separator)
+    done = export(lms, text.encode(encoding))
+    score = '"7,5"' if (lms, separator) == ("canvas", ";") else "7.5"
+    assert table(done) == cells(roster.format(score, 10))
+    assert done.sheet.encoding == encoding
+    assert done.sheet.separator in GRADEBOOKS[lms].separators
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Иванов", "cp1251"), ("佐藤", "cp932")])
+def test_any_code_page_comes_back_byte_for_byte(export, name, encoding):
+    roster = BLACKBOARD.replace("Núñez", name).replace("\n", "\r\n")
+    done = export("blackboard", roster.format("", "").encode(encoding))
+    assert done.sheet.to_bytes() == roster.format(7.5, 10).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    "held", [grade("11", None), grade("11", 0, "missing"), grade("11", 0, "unreadable")]
+)
+def test_what_is_not_final_leaves_its_cell_alone(export, held):
+    done = export("canvas", CANVAS.format(3, ""), [held, grade("12", 0, "review")])
+    assert table(done) == cells(CANVAS.format(3, 0))
+    assert list(done.held) == ["11"]
+    assert table(plain_table([held]))[1][4] == ""
+
+
+def test_an_excusal_stands_and_a_changed_score_is_listed(export):
+    done = export("canvas", CANVAS.format("EX", 4))
+    assert table(done) == cells(CANVAS.format("EX", 10))
+    assert done.replaced == {"12": "4 becomes 10"}
+
+
+def test_students_from_the_exchange_are_found_by_login(export):
+    for lms, roster in [("canvas", CANVAS), ("moodle", MOODLE), ("brightspace", BRIGHTSPACE)]:
+        done = export(lms, roster, [grade("JN1", 1), grade("stranger", 2)], names={})
+        assert table(done) == cells(roster.format(1, ""))
+        assert done.unmatched == {"stranger": "scored 2; no row"}
+
+
+def test_doubtful_students_get_no_row(export):
+    assert "any of 2 rows" in export("canvas", CANVAS, names={}).unmatched["11"]
+    assert export("canvas", CANVAS, source="moodle").written == []
+    namesakes = {"11": "Ann Lee", "12": "Ann Lee"}
+    assert export("brightspace", BRIGHTSPACE, names=namesakes).written == []
+    first_name = export("brightspace", BRIGHTSPACE.replace("#jn1", "#ann"), GRADES[1:])
+    assert table(first_name)[1][4] == ""
+    group = export("moodle", MOODLE.replace("Submitted,{}", "Team A,{}"), names={"11": "Team A"})
+    assert "group's submission" in group.unmatched["11"]
+
+
+def test_zeros_that_excel_dropped_are_pointed_out(export):
+    assert (
+        "dropped the zeros" in export("blackboard", BLACKBOARD, [grade("012", 1)]).unmatched["012"]
+    )
+
+
+def test_another_total_is_never_passed_over(export):
+    roster = MOODLE.replace("10.00", "100.00")
+    with pytest.raises(CourseError, match="out of 100 points, but the homework is out of 10"):
+        export("moodle", roster)
+    assert table(export("moodle", roster, points="scale")) == cells(roster.format(75, 100))
+    assert table(export("moodle", roster, points="keep")) == cells(roster.format(7.5, 10))
+
+
+def test_an_unclear_column_has_to_be_named(export):
+    roster = CANVAS.replace("Homework 2: OLS", "Regression")
+    with pytest.raises(CourseError, match="no column for hw02"):
+        export("canvas", roster)
+    assert table(export("canvas", roster, title="regression")) == cells(roster.format(7.5, 10))
+    with pytest.raises(CourseError, match="no column for hw02"):
+        export("brightspace", BRIGHTSPACE.replace("hw02", "Homework 3"))
+
+
+def test_a_column_is_added_where_the_importer_can_make_one(export):
+    done = export("brightspace", "Username,End-of-Line Indicator\n#jn1,#\n")
+    header = ["Username", "hw02 Points Grade", "End-of-Line Indicator"]
+    assert table(done) == [header, ["#jn1", "7.5", "#"]]
+    assert table(export("csv", "id,name\n11,J\n")) == [["id", "name", "hw02"], ["11", "J", "7.5"]]
+
+
+@pytest.mark.parametrize(
+    ("lms", "roster", "cause"),
+    [
+        ("canvas", MOODLE, "not a Canvas gradebook"),
+        ("moodle", CANVAS, "not a Moodle grading worksheet"),
+        ("canvas", b"", "not a Canvas gradebook"),
+        ("canvas", b"PK\x03\x04", "Excel workbook"),
+        ("canvas", CANVAS.replace('"Lee, Ann"', "Lee, Ann") + "a,1,,,,,,,,9\n", "more cells"),
+        ("moodle", MOODLE.replace("Maximum Grade", "Scale"), "not by a scale"),
+        ("blackboard", "Username\n11\n", "no grade column"),
+    ],
+)
+def test_the_wrong_file_is_named_for_what_it_is(export, lms, roster, cause):
+    with pytest.raises(CourseError, match=cause):
+        export(lms, roster)
+
+
+def test_a_name_never_becomes_a_formula():
+    assert table(plain_table([grade("@a", 1, last_name="=1+1")]))[1][:2] == ["'@a", "'=1+1"]

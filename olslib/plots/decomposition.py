@@ -1,0 +1,26 @@
+"""Section 4.3: each outcome is its fitted value plus its residual."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from olslib.plots.static import Picture
+from olslib.plots.style import BLUE, INK, ORANGE, Panel, dots, segments
+from olslib.results import Result
+
+
+def actual_fitted_residual(fit: Result, *, ylabel: str, alt: str) -> Picture:
+    """Actual and fitted values beside the residuals, in order of fitted value."""
+    order = np.argsort(np.asarray(fit.fittedvalues))
+    fitted, residuals = np.asarray(fit.fittedvalues)[order], np.asarray(fit.resid)[order]
+    rank = np.arange(1, len(order) + 1)
+
+    def draw(levels: Axes, misses: Axes) -> None:
+        segments(levels, rank, fitted, rank, fitted + residuals)
+        dots(levels, rank, fitted + residuals, color=INK, markersize=3, alpha=1, label="Actual")
+        levels.plot(rank, fitted, color=BLUE, label="Fitted")
+        segments(misses, rank, 0, rank, residuals, color=ORANGE, label="Residual")
+        misses.axhline(0, color=BLUE)
+
+    across = "Observation, in order of fitted value"
+    titles = ["Actual and fitted", "Actual less fitted"]
+    return Picture(draw, [Panel(across, ylabel, title=title) for title in titles], alt)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import Callable, MappingProxyType
+from types import MappingProxyType
 from typing import Any
 
 from autograder.engine.job import Job, Step
@@ -45,7 +45,7 @@ def run_notebook(
     """Run the code cells of one submission, and score its tests.
 
     `files` are the master's supporting files, by relative path. Only the student's process gets
-    `student_files`. Any thread may call this, and many may at once.
+    `student_files`, which replace the master's of the same name. Any thread may call this, and many may at once.
     """
     if sandbox:
         require_confinement()
@@ -105,7 +105,7 @@ def require_confinement(*private: Path) -> None:
         raise CourseError(
             f"Student code cannot be confined, because {reason}. To let it run with your own "
             "access to files and the network, pass --no-sandbox or, for the Formgrader, set "
-            "c.OlsCourse.sandbox = False in nbgrader_config.py."
+            "c.Olscourse.sandbox = False in nbgrader_config.py."
         )
 
 

@@ -1,6 +1,7 @@
 """Takes a notebook through both processes, a cell at a time, reporting to the grader."""
 
 import builtins
+import functools
 import inspect
 import json
 import marshal
@@ -176,3 +177,16 @@ def _imitate_notebook(judge: Judge) -> None:
     patches.watch()
     getsource = inspect.getsource
     inspect.getsource = lambda o: judge.link.ask("source", o) if is_proxy(o) else getsource(o)  # type: ignore[assignment]
+    builtins.__import__ = functools.partial(_import, judge, builtins.__import__)
+
+
+def _import(judge: Judge, own: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
+    """A module that the student wrote is imported in the student's process."""
+    try:
+        return own(name, *arguments, **keywords)
+    except ModuleNotFoundError:
+        if not judge.job.student_folder.joinpath(*name.split(".")).with_suffix(".py").is_file():
+            raise
+    names = arguments[2] if len(arguments) > 2 else None
+    module = judge.link.ask("module", name)
+    return module if names else judge.link.ask("module", name.partition(".")[0])

@@ -50,8 +50,8 @@ def attempt(
         scratch = tempfile.TemporaryDirectory(dir=launcher.scratch, ignore_cleanup_errors=True)
         root = Path(stack.enter_context(scratch))
         folders = {"student": root / "student", "judge": root / "judge"}
-        _fill(folders["student"], {**student_files, **files})
-        _fill(folders["judge"], files)
+        _fill(folders["student"], {**files, **student_files})
+        _fill(folders["judge"], {k: v for k, v in files.items() if k not in student_files})
         allowed = usage.folder_size(folders["student"]) + job.limits.disk_mb * MB
         job = replace(job, student_folder=folders["student"], disk_allowed=allowed)
         pids, links = {}, {}

@@ -13,6 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import select_figure_formats
 from IPython.display import display
 
+from benchmarks.timing import duration, heading, row
 from olslib import widgets
 from olslib.plots import style
 from olslib.widgets.base import Explorer
@@ -48,7 +49,7 @@ def with_interact(explorer: Explorer) -> ui.interactive:
     return ui.interactive(redraw, **explorer.controls)
 
 
-def milliseconds(control: ui.Widget, moves: int, clock: Callable[[], float]) -> float:
+def median_move(control: ui.Widget, moves: int, clock: Callable[[], float]) -> float:
     first, *rest = settings(control, moves)
     control.value = first
     times = []
@@ -56,7 +57,7 @@ def milliseconds(control: ui.Widget, moves: int, clock: Callable[[], float]) -> 
         start = clock()
         control.value = value
         times.append(clock() - start)
-    return 1000 * statistics.median(times)
+    return statistics.median(times)
 
 
 def main() -> None:
@@ -67,20 +68,19 @@ def main() -> None:
     moves, clock = (3, time.process_time) if options.quick else (9, time.perf_counter)
     select_figure_formats(InteractiveShell.instance(), {"png"}, bbox_inches="tight")
 
-    print("| Widget | Slowest control | olslib (ms) | interact (ms) | Ratio |")
-    print("|---|---|--:|--:|--:|")
+    heading("Widget", "Slowest control", "olslib", "interact", "Ratio")
     for name in options.names:
         ours, theirs = getattr(widgets, name)(), getattr(widgets, name)()
         ours.refresh()
-        times = {key: milliseconds(item, moves, clock) for key, item in ours.controls.items()}
+        times = {key: median_move(item, moves, clock) for key, item in ours.controls.items()}
         slowest = max(times, key=times.__getitem__)
         with redirect_stdout(io.StringIO()) as shown:
             with_interact(theirs)
-            usual = milliseconds(theirs.controls[slowest], moves, clock)
+            usual = median_move(theirs.controls[slowest], moves, clock)
         if shown.getvalue().count("<Figure") < moves:
             raise RuntimeError(f"interact did not draw {name}: {shown.getvalue()}")
         ratio = usual / times[slowest]
-        print(f"| {name} | {slowest} | {times[slowest]:.1f} | {usual:.0f} | {ratio:.1f}x |")
+        row([name, slowest, duration(times[slowest]), duration(usual), f"{ratio:.1f}x"])
 
 
 if __name__ == "__main__":

@@ -88,7 +88,11 @@ def compare(
 
 
 def _same(yours: np.ndarray, other: ArrayLike) -> bool:
-    return yours.shape == np.shape(other) and np.allclose(yours, np.asarray(other, dtype=float))
+    target = np.asarray(other, dtype=float)
+    # Rounding error is judged against the answer's size, or against 1 if the answer is all but 0.
+    size = np.abs(target).max(initial=0)
+    dust = 1e-8 * (size if size > 1e-10 else 1)
+    return yours.shape == target.shape and np.allclose(yours, target, atol=dust)
 
 
 def _show(values: np.ndarray) -> str:

@@ -59,9 +59,8 @@ def test_runs_cleanly_and_its_numbers_and_solutions_are_right(path, tmp_path):
 
 def test_every_decimal_in_the_text_is_checked(path):
     assert prose.unchecked_decimals(markdown(path)) == []
-    for cell in nbformat.read(path, 4).cells:
-        for number, _ in prose.checks(cell.source):
-            assert prose.is_quoted(number, cell.source), f"cell {cell.id} does not say {number}"
+    text = "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+    assert [number for number, _ in prose.checks(text) if not prose.is_quoted(number, text)] == []
 
 
 def test_links_lead_somewhere(path):

@@ -77,7 +77,7 @@ def choice(
             return wrong("not one of the options", advice)
         if expected is None:
             return recorded(name, ", ".join(f"({letter})" for letter in sorted(picked)))
-        return _judge_choice(name, picked, set(expected), several, mistakes)
+        return _judge_choice(name, picked, set(expected), several, mistakes, set(options))
 
     return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
 
@@ -176,7 +176,12 @@ def _letters(answer: Any) -> set[str]:
 
 
 def _judge_choice(
-    name: str, picked: set[str], expected: set[str], several: bool, mistakes: Sequence[Mistake]
+    name: str,
+    picked: set[str],
+    expected: set[str],
+    several: bool,
+    mistakes: Sequence[Mistake],
+    options: set[str],
 ) -> Finding:
     if picked == expected:
         return right(f"`{name}` is right.")
@@ -185,5 +190,5 @@ def _judge_choice(
     made = [mistake for mistake in mistakes if mistake.answer in slips]
     advice = " ".join(mistake.advice for mistake in made) or f"`{name}` is not right."
     evidence = f"You chose {', '.join(f'({letter})' for letter in sorted(picked))}."
-    credit = ONE_SLIP_CREDIT if several and len(slips) == 1 else 0
+    credit = ONE_SLIP_CREDIT if several and len(slips) == 1 and picked != options else 0
     return wrong(made[0].label if made else "", advice, evidence, credit)

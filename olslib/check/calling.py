@@ -57,7 +57,7 @@ def refusal(name: str, calls: Sequence[Call], watch: Sequence[str]) -> Finding |
     for entry in [*watch, TRACING]:
         if any(call["delegated"] == entry for call in calls):
             advice = (
-                f"`{name}` uses `{entry.rpartition('.')[2]}`, itself or through a helper. This "
+                f"`{name}` uses `{entry.rpartition('.')[2].lstrip('_')}`, itself or through a helper. This "
                 "problem asks you to work from the formula, so that earns nothing."
             )
             return wrong("not from the formula", advice)

@@ -1,5 +1,6 @@
 """Say why a function's values are wrong. A mistake is named only if it explains every case."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +31,8 @@ def diagnose(
 ) -> tuple[str, str]:
     """A label (empty if the mistake cannot be told) and advice, given at least one failed trial."""
     failed = [t for t in trials if not same(t.got, t.expected, tolerance)]
-    with np.errstate(all="ignore"):
+    # A warning from trying a mistake would make nbgrader score the whole cell zero.
+    with warnings.catch_warnings(action="ignore"):
         for mistake in [*mistakes, *patterns.of_arguments(reference)]:
             if all(_leads_to(mistake, trial, tolerance) for trial in failed):
                 return mistake.label, mistake.advice
@@ -40,7 +42,7 @@ def diagnose(
 def _leads_to(mistake: Mistake, trial: Trial, tolerance: float) -> bool:
     try:
         return same(trial.got, plain(mistake.answer(*trial.arguments)), tolerance)
-    except (ArithmeticError, LookupError, TypeError, ValueError):
+    except Exception:
         return False  # this mistake cannot be made on such arguments
 
 

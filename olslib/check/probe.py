@@ -88,7 +88,7 @@ def _watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
             reached.append(TRACING)
     finally:
         sys.settrace(previous)
-        threading.settrace(previous_in_threads)  # type: ignore[arg-type]
+        threading.settrace(previous_in_threads)
 
 
 @contextmanager

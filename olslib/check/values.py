@@ -14,8 +14,15 @@ MAX_DEPTH = 4
 MAX_SHOWN = 12
 
 
-def plain(value: Any, depth: int = 0) -> Plain:
+def plain(value: Any) -> Plain:
     """Copy the numbers out of a value, so that none of its methods takes part in a comparison."""
+    try:
+        return _plain(value, 0)
+    except OverflowError:
+        return "too large for a float"
+
+
+def _plain(value: Any, depth: int) -> Plain:
     if isinstance(value, Real | Decimal | np.bool_):
         return np.array(float(value))
     if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index):
@@ -26,7 +33,7 @@ def plain(value: Any, depth: int = 0) -> Plain:
     if isinstance(value, list | tuple) and depth < MAX_DEPTH:
         if all(isinstance(item, float | int) for item in value):
             return np.array(value, dtype=float)
-        parts = [plain(item, depth + 1) for item in value]
+        parts = [_plain(item, depth + 1) for item in value]
         for part in parts:
             if isinstance(part, str):
                 return f"a collection that holds {part}"

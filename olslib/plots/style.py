@@ -1,7 +1,8 @@
 """The one look that every figure of the course shares."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +20,7 @@ GREEN = "#009E73"  # the truth: a causal effect or a conditional mean
 PURPLE = "#CC79A7"
 SKY = "#56B4E9"
 YELLOW = "#E69F00"
-GREY = "#7F7F7F"  # data
+GREY = "#6E6E6E"  # data
 INK = "#222222"  # text, and the population regression
 
 WIDTH = 7.6  # inches, shown at 100 pixels an inch so that a figure fits a laptop's notebook
@@ -28,9 +29,12 @@ DPI = 150
 
 # The page inverts a figure's lightness in a dark theme and keeps its hues.
 FIGURE_CSS = """
-.olslib-figure { width: 100%; max-width: 760px; height: auto; margin: 0; }
+.olslib-figure { width: 760px; max-width: 100%; height: auto; margin: 0; }
 [data-jp-theme-light="false"] .olslib-figure { filter: invert(0.933) hue-rotate(180deg); }
 """
+
+# A slider's message can arrive on another thread while a cell draws, and settings are global.
+_DRAWING = threading.RLock()
 
 _SETTINGS: dict[Any, Any] = {
     "axes.axisbelow": True,
@@ -72,9 +76,11 @@ class Panel:
     bare: bool = False
 
 
-def styled() -> AbstractContextManager[None]:
+@contextmanager
+def styled() -> Iterator[None]:
     """Apply the course's style inside a `with` block, leaving the student's own plots alone."""
-    return matplotlib.rc_context(_SETTINGS)
+    with _DRAWING, matplotlib.rc_context(_SETTINGS):
+        yield
 
 
 def new_figure(panels: Sequence[Panel], height: float = HEIGHT) -> tuple[Figure, list[Axes]]:

@@ -1,12 +1,12 @@
 """What every widget is made of: controls, a figure, and a sentence that reads the figure."""
 
-import html
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 import ipywidgets as ui
 from IPython import get_ipython
+from traitlets import Unicode
 
 from olslib.plots.canvas import Canvas
 from olslib.plots.style import FIGURE_CSS, HEIGHT, Panel
@@ -18,24 +18,24 @@ _CSS = """
 .olslib-card .widget-html-content, .olslib-card .widget-htmlmath-content {
   font-size: var(--jp-content-font-size1, 14px); line-height: 1.5; min-width: 0; }
 .olslib-card :focus-visible { outline: 2px solid var(--jp-brand-color1, #0072B2) !important; }
-.olslib-controls { flex-flow: row wrap; column-gap: 16px; }
-.olslib-controls > .widget-slider { flex: 1 1 340px; max-width: 520px; }
-.olslib-controls > .widget-slider > .widget-label { width: auto; min-width: 130px; }
+.olslib-controls { flex-flow: row wrap; column-gap: 16px; align-items: center; }
+.olslib-controls > .widget-slider { flex: 1 1 340px; max-width: 520px; margin: 2px; }
+.olslib-controls > .widget-slider > .widget-label { width: auto; min-width: 90px; }
 .olslib-controls > .widget-slider > .widget-readout { min-width: 52px; }
 .olslib-controls > .widget-checkbox, .olslib-controls .widget-toggle-button,
 .olslib-controls > .widget-toggle-buttons > .widget-label { width: auto; }
+.olslib-controls > .widget-toggle-buttons { display: flex; gap: 8px; }
+.olslib-controls .widget-toggle-button.mod-active { color: var(--jp-layout-color0, white);
+  background: var(--jp-brand-color1, #0072B2); box-shadow: none; }
 .olslib-controls .widget-label { text-align: left; }
 .olslib-reading { min-height: 3em; }
-.olslib-unseen { position: absolute; width: 1px; height: 1px; overflow: hidden;
-  clip-path: inset(50%); }
+.olslib-card > .olslib-unseen { display: none; }
 """
 
 
-def card(*children: ui.Widget, alt: str = "") -> list[ui.Widget]:
-    """The children of a box of class `olslib-card`, with the style sheet and any alt text."""
-    described = f'<span role="img" aria-label="{html.escape(alt)}"></span>' if alt else ""
-    unseen = ui.HTML(f"<style>{FIGURE_CSS}{_CSS}</style>{described}")
-    return [*children, unseen.add_class("olslib-unseen")]
+def card(*children: ui.Widget) -> list[ui.Widget]:
+    """The children of a box of class `olslib-card`, followed by the style sheet."""
+    return [*children, ui.HTML(f"<style>{FIGURE_CSS}{_CSS}</style>").add_class("olslib-unseen")]
 
 
 def slider(label: str, low: float, high: float, *, value: float, step: float = 1) -> ui.Widget:
@@ -62,6 +62,13 @@ def switch(label: str, value: bool = False) -> ui.Widget:
     return ui.Checkbox(description=label, value=value, indent=False)
 
 
+class _DescribedImage(ui.Image):
+    """An Image has no alt attribute, so its tooltip carries the text that screen readers speak."""
+
+    # The browser applies a tooltip only to a widget that has an empty description.
+    description = Unicode("").tag(sync=True)
+
+
 class Explorer(ui.VBox):
     """A figure that follows its controls.
 
@@ -86,10 +93,10 @@ class Explorer(ui.VBox):
         self.controls, self.compute, self.draw, self.describe = controls, compute, draw, describe
         self.panels, self.alt, self.backdrop, self.height = panels, alt, backdrop, height
         # An Image keeps its old picture until the new one is ready, so it never flickers.
-        self.image = ui.Image(format="jpeg").add_class("olslib-figure")
+        self.image = _DescribedImage(format="jpeg", tooltip=alt).add_class("olslib-figure")
         self.reading = ui.HTML().add_class("olslib-reading")
         row = ui.Box(list(controls.values())).add_class("olslib-controls")
-        super().__init__(card(row, self.image, self.reading, alt=alt))
+        super().__init__(card(row, self.image, self.reading))
         self.add_class("olslib-card")
         for control in controls.values():
             control.observe(lambda _: self.refresh(), "value")
@@ -104,7 +111,10 @@ class Explorer(ui.VBox):
     @property
     def state(self) -> Any:
         """What `compute` gives at the controls' present values."""
-        return self.compute(**{name: control.value for name, control in self.controls.items()})
+        values = {name: control.value for name, control in self.controls.items()}
+        # A slider that has stepped back to zero may hold 1e-17.
+        rounded = {name: round(v, 10) + 0 for name, v in values.items() if isinstance(v, float)}
+        return self.compute(**(values | rounded))
 
     def refresh(self) -> None:
         state = self.state

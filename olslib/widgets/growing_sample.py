@@ -24,7 +24,7 @@ class Estimates:
 
 @cache
 def simulate(errors: str) -> Estimates:
-    rng, shape = np.random.default_rng(23), (SAMPLES, SIZES[-1])
+    rng, shape = np.random.default_rng(2), (SAMPLES, SIZES[-1])
     x = rng.uniform(0, 4, shape)
     if errors == "Normal":
         u = rng.normal(size=shape)

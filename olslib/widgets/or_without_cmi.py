@@ -47,7 +47,7 @@ def describe(error: Error) -> str:
     else:
         verdict = "<b>OR and CMI both hold.</b> E[ε | X] = 0, and the slope is the effect"
     return (
-        f"cov(ε, X) = {error.covariance:z.2f}. {verdict}: "
+        f"{verdict}.<br>Here cov(ε, X) = {error.covariance:z.2f}, "
         f"β₁ = {EFFECT + error.tilt:z.1f} and φ₁ = {EFFECT:.1f}."
     )
 

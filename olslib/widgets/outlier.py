@@ -10,7 +10,7 @@ from olslib.plots.style import ORANGE, PURPLE, Panel, dots, line
 from olslib.widgets.base import Explorer, slider
 
 X = np.linspace(0.5, 9.5, 14)
-Y = 2 + 0.5 * X + np.random.default_rng(5).normal(scale=0.5, size=X.size)
+Y = 2 + 0.5 * X + np.random.default_rng(4).normal(scale=0.5, size=X.size)
 
 
 @dataclass(frozen=True)

@@ -42,11 +42,12 @@ class Question(ui.VBox):
         self.feedback = ui.HTMLMath()
         self.buttons = {}
         rows = []
-        narrow = ui.Layout(width="36px", flex="none")
+        narrow = ui.Layout(width="36px", flex="none", margin="2px 8px 2px 2px")
+        level = ui.Layout(align_items="center")
         for letter, option in zip(ascii_uppercase, choices, strict=False):
             button = self.buttons[option] = ui.Button(description=letter, layout=narrow)
             button.on_click(lambda _, option=option: self.choose(option))
-            rows.append(ui.HBox([button, ui.HTMLMath(f"&nbsp;{_markup(option)}")]))
+            rows.append(ui.HBox([button, ui.HTMLMath(_markup(option))], layout=level))
         heading = ui.HTMLMath(f"<b>Quick question.</b> {_markup(text)}")
         super().__init__(card(heading, *rows, self.feedback))
         self.add_class("olslib-card")

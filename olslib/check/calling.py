@@ -56,9 +56,10 @@ def refusal(name: str, calls: Sequence[Call], watch: Sequence[str]) -> Finding |
         return Finding("not attempted", 0, f"{advice} Replace that line, and run the cell again.")
     for entry in [*watch, TRACING]:
         if any(call["delegated"] == entry for call in calls):
+            routine = entry.rpartition(".")[2].lstrip("_")
             advice = (
-                f"`{name}` uses `{entry.rpartition('.')[2].lstrip('_')}`, itself or through a helper. This "
-                "problem asks you to work from the formula, so that earns nothing."
+                f"`{name}` uses `{routine}`, itself or through a helper. This problem asks you to "
+                "work from the formula, so that earns nothing."
             )
             return wrong("not from the formula", advice)
     return None

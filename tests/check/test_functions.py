@@ -175,7 +175,8 @@ def test_an_agreeable_object_earns_nothing(notebook, value):
         "from scipy.stats import linregress as g\nf = lambda x, y: g(x, y)[1::-1]",
         "import statsmodels.regression.linear_model as sm\n"
         "f = lambda x, y: sm.OLS(y, np.c_[x**0, x]).fit().params",
-        "from olslib.least_squares import solve\nf = lambda x, y: solve(np.c_[x**0, x], y, 'ab').beta",
+        "from olslib.least_squares import solve\n"
+        "f = lambda x, y: solve(np.c_[x**0, x], y, 'ab').beta",
         "from concurrent.futures import ThreadPoolExecutor as T\n"
         "f = lambda x, y: T().submit(olslib.simple_regression, x, y).result()",
         "import sys\nf = lambda x, y: sys.settrace(None) or olslib.simple_regression(x, y)",

@@ -37,7 +37,6 @@ class Result:
     status: Status
     notes: tuple[str, ...]
     notebooks: dict[str, tuple[Cell, ...]]
-    paths: dict[str, str] = field(default_factory=dict)  # of each notebook, in the submission
 
     def cells(self, notebook: str) -> dict[str, Cell]:
         """A notebook's cells by id, in order. Empty if it was not handed in."""
@@ -77,6 +76,7 @@ class Grade:
     timestamp: datetime | None = None  # UTC without a zone, as in the gradebook
     seconds_late: float = 0.0
     penalty: float = 0.0
+    stale: bool = False  # the work or the master has changed since `olscourse grade` last ran
 
     @property
     def name(self) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Thread
 
 import psutil
 
-from autograder.engine import Limits
+from autograder.engine import Limits, shut_down
 from autograder.grading.submission import grade_submission
 from autograder.master import Master
 from autograder.results import Result
@@ -29,8 +30,14 @@ def local_pool(master: Master, limits: Limits, sandbox: bool, jobs: int | None) 
         yield Pool(
             lambda work: threads.submit(grade_submission, master, work, limits, sandbox), jobs
         )
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    except BaseException:
+        closing = Thread(target=threads.shutdown, kwargs={"cancel_futures": True})
+        closing.start()
+        while closing.is_alive():  # a thread that was still repairing starts its processes later
+            shut_down()
+            closing.join(0.1)
+        raise
+    threads.shutdown()
 
 
 def _cores() -> int:

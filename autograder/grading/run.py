@@ -18,6 +18,7 @@ from autograder.grading.writer import Writer, open_writer
 from autograder.locks import assignment_lock
 from autograder.master import Master
 from autograder.reading import read_master
+from autograder.release.markers import course_markers, marker_faults
 from autograder.results import Grade, Result
 
 DEFAULT_LIMITS = engine.Limits()
@@ -46,6 +47,7 @@ def grade_class(
 ) -> Run:
     """`students` limits whose code may be run. `force` runs it even if nothing has changed."""
     master = read_master(course, hw)
+    _check_markers(course, master)
     chosen = _chosen(course, hw, students)
     if sandbox and not scheduler:
         engine.require_confinement(course.folder("source"), course.folder("submitted"))
@@ -98,6 +100,16 @@ class Queue:
         while len(self.running) < 3 * self.pool.size and (work := next(self.works, None)):
             if work.submission:
                 self.running[self.pool.submit(work.submission)] = work
+
+
+def _check_markers(course: Course, master: Master) -> None:
+    """What lies between misspelt markers would be shown in everyone's feedback."""
+    kinds = course_markers(course)
+    for notebook in master.notebooks:
+        for cell in notebook.cells:
+            if cell.kind in ("test", "task"):
+                for fault in marker_faults(cell.source, cell.cell_type == "code", kinds):
+                    raise CourseError(f"{notebook.name}.ipynb, cell {cell.id}: {fault}")
 
 
 def _chosen(course: Course, hw: str, students: Collection[str] | None) -> list[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from autograder.course import Course
 from autograder.deadlines import late_penalty, read_timestamp
 from autograder.grading.store import Stored, load, stored_path, stored_students
-from autograder.lms.record import collection_notes
+from autograder.lms.record import collection_notes, other_homeworks_ids
 from autograder.master import Master, Question
 from autograder.results import Grade, Mark, Result
 from autograder.submission.folder import Submission, read_submission
@@ -43,19 +43,23 @@ class Standings:
 
     def students(self) -> list[str]:
         hw = self.master.name
-        known = {*self.roster, *self.course.students(hw), *stored_students(self.course, hw)}
+        roster = set(self.roster) - other_homeworks_ids(self.course, hw)
+        known = {*roster, *self.course.students(hw), *stored_students(self.course, hw)}
         return sorted(known - self.course.excluded_students)
 
     def grade(self, work: Work, entry: Entry) -> tuple[Grade, dict[str, float]]:
         """The student's grade, and the late penalty on each notebook."""
         person: dict[str, Any] = self.roster.get(work.student, {})
         grade = Grade(work.student, "missing", (), self.master.max_score, {}, **person)
+        doubts = []
+        if change := self._change(work):
+            doubts.append(f"{change} Run `olscourse grade {self.master.name}`.")
+            grade = replace(grade, notes=tuple(doubts), stale=True)
         if work.stored is None:
-            waiting = ("Handed in, but not graded yet. Run `olscourse grade`.",)
-            return replace(grade, notes=waiting if work.submission else ()), {}
+            return grade, {}
 
         result = work.stored.result
-        doubts = self._doubts(work, work.stored, entry)
+        doubts += self._doubts(work, work.stored, entry)
         notes = [*result.notes, *self.arrival_notes.get(work.student, ())]
         try:
             timestamp = _timestamp(work.submission)
@@ -82,14 +86,19 @@ class Standings:
             grade, status=status, marks=marks, penalty=sum(penalties.values())
         ), penalties
 
-    def _doubts(self, work: Work, stored: Stored, entry: Entry) -> list[str]:
-        doubts = []
+    def _change(self, work: Work) -> str:
         if work.submission is None:
-            doubts.append("The submission has been removed since it was graded.")
-        elif work.submission.fingerprint != stored.submission:
-            doubts.append("The submission has changed since it was graded. Run `olscourse grade`.")
-        elif self.master.fingerprint != stored.master:
-            doubts.append("The master has changed since this was graded. Run `olscourse grade`.")
+            return ""
+        if work.stored is None:
+            return "Handed in, but not graded yet."
+        if work.submission.fingerprint != work.stored.submission:
+            return "The submission has changed since it was graded."
+        if self.master.fingerprint != work.stored.master:
+            return "The master has changed since this was graded."
+        return ""
+
+    def _doubts(self, work: Work, stored: Stored, entry: Entry) -> list[str]:
+        doubts = [] if work.submission else ["The submission was removed after it was graded."]
         return doubts + [
             f"The answer to {q.name} has changed since it was marked. Check its mark or comment."
             for q in self.master.questions

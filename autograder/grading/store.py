@@ -38,7 +38,7 @@ def load(path: Path) -> Stored | None:
         return None
     result = record["result"]
     notebooks = {name: tuple(map(_cell, cells)) for name, cells in result["notebooks"].items()}
-    result = Result(result["status"], tuple(result["notes"]), notebooks, result["paths"])
+    result = Result(result["status"], tuple(result["notes"]), notebooks)
     return Stored(**record | {"result": result})
 
 

@@ -1,10 +1,14 @@
 """The one function that grades. It reads no course file and writes none."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder import engine
 from autograder.engine.types import Role
 from autograder.master import GRADED, Master, MasterNotebook
+from autograder.notebooks import MAX_BYTES
+from autograder.pages.markup import pictures_in
 from autograder.results import Cell, Result
 from autograder.submission.archives import unpack
 from autograder.submission.find import find_notebooks
@@ -12,6 +16,7 @@ from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline
 from autograder.submission.repaired import Repaired
 
+PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)
 ROLES: dict[str, Role] = {
     "setup": "setup",
     "task": "setup",
@@ -34,16 +39,19 @@ def grade_submission(
     for notebook in master.notebooks:
         if (candidate := found.chosen.get(notebook.name)) is None:
             continue
-        files = submission.beside(candidate.path)
+        files = {
+            path: data
+            for path, data in submission.beside(candidate.path).items()
+            if path in master.editable or not master.clashes(path)
+        }
         cells = _run(master, notebook, candidate.repaired.cells, files, limits, sandbox)
-        notebooks[notebook.name] = cells
+        notebooks[notebook.name] = tuple(_with_pictures(cells, master.files | files))
         doubts = _problems(cells) + _rivals(master, notebook.name, candidate.repaired, cells)
         prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
         found.notes[:0] = [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]
         found.review |= bool(doubts)
-    paths = {name: candidate.path for name, candidate in found.chosen.items()}
-    return Result("review" if found.review else "graded", tuple(found.notes), notebooks, paths)
+    return Result("review" if found.review else "graded", tuple(found.notes), notebooks)
 
 
 def _run(
@@ -61,11 +69,6 @@ def _run(
         for c in cells
         if c.cell_type == "code"
     ]
-    own_files = {
-        path: data
-        for path, data in own_files.items()
-        if path in master.editable or not master.clashes(path)
-    }
     runs = engine.run_notebook(
         code,
         master.files,
@@ -76,6 +79,17 @@ def _run(
     )
     by_id = {run.id: run for run in runs}
     return tuple(_graded(cell, by_id.get(cell.id)) for cell in cells)
+
+
+def _with_pictures(cells: tuple[Cell, ...], files: dict[str, bytes]) -> Iterator[Cell]:
+    """Attaches the picture files that Markdown shows, since a page must carry its own."""
+    room = MAX_BYTES  # or one large file, shown in many cells, could fill the memory
+    for cell in cells:
+        if cell.cell_type == "markdown" and room > 0 and PICTURE.search(cell.source):
+            pictures = pictures_in(cell.source, files)
+            room -= sum(len(files[name]) for name in pictures)
+            cell = replace(cell, attachments=pictures | cell.attachments)
+        yield cell
 
 
 def _graded(cell: Cell, run: engine.CellRun | None) -> Cell:

@@ -31,8 +31,6 @@ from autograder.submission.folder import RECEIPTS, Submission
 if TYPE_CHECKING:
     from autograder.nbgrader_api.ledger import Ledger
 
-PICTURES = (".png", ".jpg", ".jpeg", ".gif")  # which a written answer may show
-
 
 @contextmanager
 def open_ledger(course: Course, hw: str) -> Iterator[Ledger]:
@@ -101,13 +99,7 @@ class Writer:
         }
         if not all(_has_stamp(folder / name, stamp) for name in notebooks):
             shutil.rmtree(folder, ignore_errors=True)
-            pictures = {
-                name: data
-                for path in stored.result.paths.values()
-                for name, data in submission.beside(path).items()
-                if name.lower().endswith(PICTURES) and not self.master.clashes(name)
-            }
-            for name, data in (pictures | self.master.files).items():
+            for name, data in self.master.files.items():
                 write_whole(folder / name, data)
             for name, make in notebooks.items():
                 write_whole(folder / name, make().encode())

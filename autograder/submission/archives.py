@@ -13,6 +13,8 @@ from autograder.submission.folder import (
     is_litter,
 )
 
+MAX_NAME = 250  # bytes; a longer name may not fit a file system
+
 
 def unpack(submission: Submission) -> Submission:
     """Adds the files of each `NAME.zip` as `NAME.zip/FILE`. A zip inside a zip stays shut."""
@@ -40,7 +42,7 @@ def _members(data: bytes, room: int, places: int) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for info in archive.infolist():
             name = PurePosixPath(info.filename.replace("\\", "/").lstrip("/")).as_posix()
-            if info.is_dir() or is_litter(name):  # `..` counts as a hidden folder
+            if info.is_dir() or len(name.encode()) > MAX_NAME or is_litter(name):  # as is `..`
                 continue
             if len(members) >= places:
                 raise ValueError(f"it has more than {MAX_FILES:,} files")
@@ -53,4 +55,5 @@ def _members(data: bytes, room: int, places: int) -> dict[str, bytes]:
             with archive.open(info) as member:
                 members[name] = member.read(info.file_size)
             room -= info.file_size
-    return members
+    folders = {str(folder) for name in members for folder in PurePosixPath(name).parents}
+    return {name: content for name, content in members.items() if name not in folders}

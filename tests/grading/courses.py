@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.grading.run import grade_class
 from autograder.nbgrader_api.checksum import checksum
+from autograder.nbgrader_api.gradebook import open_gradebook
 from autograder.reading import read_master
 
 CONFIG = Path(__file__).parents[2] / "nbgrader_config.py"
@@ -63,7 +64,7 @@ def notebook(cells):
 
 
 def averages():
-    """Seven automatic points, as 1 + 2 + 4 so that a score says which were lost, and a written 3."""
+    """Tests worth 1, 2 and 4, so that a score says which failed, and a written answer worth 3."""
     return notebook(
         [
             text("# Averages\n\nThree short functions, and one question to answer in words."),
@@ -119,7 +120,7 @@ def released(course, hw="hw", index=0):
 
 ANSWERS = {
     "mean": "def mean(x):\n    n = len(x)\n    return sum(x) / n",
-    "variance": "def variance(x):\n    m = mean(x)\n    return sum((v - m) ** 2 for v in x) / len(x)",
+    "variance": "def variance(x):\n    m = mean(x)\n    return mean([(m - v) ** 2 for v in x])",
     "spread": "spread = 11 - 3",
     "why": "So that they do not cancel.",
 }
@@ -142,6 +143,21 @@ def hand_in(course, student, content=None, name=None, hw="hw", **changes):
     if content is None:
         content = answered(released(course, hw), **changes)
     save(course.submitted(student, hw) / (name or f"{hw}.ipynb"), content)
+
+
+def mark(course, student, cell_id, score, comment=None, notebook="hw"):
+    """What the Formgrader does when a marker types a score and a comment."""
+    with open_gradebook(course) as gradebook:
+        found = gradebook.find_grade(cell_id, notebook, "hw", student)
+        found.manual_score, found.needs_manual_grade = score, False
+        if comment:
+            gradebook.find_comment(cell_id, notebook, "hw", student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def gradebook_scores(course, hw="hw"):
+    with open_gradebook(course) as gradebook:
+        return {found.student_id: found.score for found in gradebook.assignment_submissions(hw)}
 
 
 def grade(course, hw="hw", **options):

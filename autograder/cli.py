@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ["lab", "release", "publish", "collect", "grade", "export", "demo"]
+COMMANDS = ["lab", "release", "publish", "collect", "grade", "extend", "export", "demo"]
 
 
 class Commands(click.Group):

@@ -20,8 +20,10 @@ LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
 }
 
 
-def number(value: float, digits: int = 4) -> str:
+def number(value: float, digits: int = 4, se: float = 0) -> str:
     """`digits` decimals, with more where that would leave under two significant figures."""
+    if abs(value) < 1e-10 * se:
+        value = 0  # rounding dust, such as the intercept of centred data
     if value == 0 or not math.isfinite(value):
         return f"{value + 0.0:.{digits}f}"
     if not 1e-6 <= abs(value) < 1e9:

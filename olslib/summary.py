@@ -11,9 +11,9 @@ def summarise(fit: Any) -> Table:
     rows = []
     columns = [fit.params, fit.bse, fit.tvalues, fit.pvalues, np.asarray(fit.conf_int())]
     for name, b, se, t, p, ends in zip(fit.sample.names, *columns, strict=True):
-        t_text = f"{t:.2f}" if abs(t) < 1e6 else f"{t:.1e}"
+        t_text = f"{t:z.2f}" if abs(t) < 1e6 else f"{t:.1e}"
         p_text = "<0.001" if p < 0.001 else f"{p:.3f}"
-        rows.append([name, number(b), number(se), t_text, p_text, *map(number, ends)])
+        rows.append([name, number(b, se=se), number(se), t_text, p_text, *map(number, ends)])
     heading = ["", "Coefficient", "Std. error", "t", "p-value", "Lower 95%", "Upper 95%"]
 
     size = f"n = {fit.nobs:,}"

@@ -76,5 +76,5 @@ def _cells(fit: Result, digits: int, stars: bool) -> dict[str, tuple[str, str]]:
     cells = {}
     for name, b, se, p in zip(fit.sample.names, fit.params, fit.bse, fit.pvalues, strict=True):
         marks = "*" * int(np.sum(p < np.array(STARS))) if stars else ""
-        cells[name] = (number(b, digits) + marks, f"({number(se, digits)})")
+        cells[name] = (number(b, digits, se) + marks, f"({number(se, digits)})")
     return cells

@@ -107,3 +107,8 @@ def test_small_coefficients_are_not_shown_as_zero():
 def test_fitting_loads_no_drawing_library():
     code = "import olslib, sys; olslib.ols; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_rounding_dust_is_shown_as_zero():
+    fit = olslib.ols("wage ~ educ", WAGES - WAGES.mean())
+    assert ["Intercept", "0.000"] in [row.split() for row in olslib.table(fit).text().splitlines()]

@@ -16,9 +16,9 @@ from autograder.grading.standing import Work, marking, read_work
 from autograder.grading.store import Stored, save, stored_path
 from autograder.grading.writer import Writer, open_writer
 from autograder.locks import assignment_lock
+from autograder.markers import course_markers, marker_faults
 from autograder.master import Master
 from autograder.reading import read_master
-from autograder.release.markers import course_markers, marker_faults
 from autograder.results import Grade, Result
 
 DEFAULT_LIMITS = engine.Limits()

@@ -8,11 +8,13 @@ from nbformat import NotebookNode, v4
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.grading.store import load, stored_path
+from autograder.markers import Markers, course_markers
 from autograder.master import MasterCell
 from autograder.pages import markup
 from autograder.pages.inert import html_block
+from autograder.pages.verdicts import verdicts
 from autograder.reading import read_master
-from autograder.release.markers import Markers, course_markers
 
 # nbgrader's template writes these into the page as they are.
 UNESCAPED = ["student", "first_name", "last_name", "notebook_path"]
@@ -22,40 +24,53 @@ class ForMarking(Preprocessor):
     """Makes every cell inert, typesets its maths, and adds what the marker alone may see."""
 
     def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
-        originals, kinds = self._master(resources)
-        cells = []
-        for cell in nb.cells:
-            original = originals.get(cell.metadata.get("nbgrader", {}).get("grade_id"))
-            if original and original.kind == "test":
-                cell.source = original.source
-            cells.append(_inert(cell))
-            if original and (guide := _guide(original, kinds)):
-                box = f'<div class="for-marker"><b>For the marker only</b>{guide}</div>'
-                cells.append(v4.new_markdown_cell(html_block(box)))
-        nb.cells, nb.metadata = cells, NotebookNode()
+        nb.cells, nb.metadata = [_inert(cell) for cell in nb.cells], NotebookNode()
+        try:
+            _annotate(nb, self._course(resources), resources)
+        except CourseError as error:  # marking can go on without them
+            self.log.warning("No mark schemes or verdicts can be shown: %s", error.message)
         resources.update({name: escape(resources[name] or "") for name in UNESCAPED})
         return nb, resources
 
-    def _master(self, resources: dict) -> tuple[dict[str, MasterCell], list[Markers]]:
-        """The master's cells by id. Marking goes on without them if they cannot be read."""
-        folder, hw = Path(resources["metadata"]["path"]).resolve(), resources["assignment_id"]
+    def _course(self, resources: dict) -> Course:
+        """The Formgrader says only which file it shows, so the course is found above that."""
+        folder = Path(resources["metadata"]["path"]).resolve()
         for course in (Course(root, self.config) for root in folder.parents):
-            if course.autograded(resources["student"], hw).resolve() == folder:
-                try:
-                    books = {book.name: book.cells for book in read_master(course, hw).notebooks}
-                except CourseError as error:
-                    self.log.warning("No mark scheme can be shown: %s", error.message)
-                    break
-                cells = books.get(resources["notebook_id"], ())
-                return {cell.id: cell for cell in cells}, course_markers(course)
-        return {}, []
+            if course.autograded(resources["student"], resources["assignment_id"]) == folder:
+                return course
+        raise CourseError(f"{folder} is in no course.")
+
+
+def _annotate(nb: NotebookNode, course: Course, resources: dict) -> None:
+    """Shows each test whole with its verdicts, and a guide below each answer marked by hand."""
+    hw, name = resources["assignment_id"], resources["notebook_id"]
+    books = read_master(course, hw).notebooks
+    originals = {cell.id: cell for book in books if book.name == name for cell in book.cells}
+    stored = load(stored_path(course, hw, resources["student"]))
+    runs = stored.result.cells(name) if stored else {}
+    kinds = course_markers(course)
+    for index, cell in reversed(list(enumerate(nb.cells))):
+        if not (original := originals.get(cell.metadata.get("nbgrader", {}).get("grade_id"))):
+            continue
+        if (run := runs.get(original.id)) and cell.cell_type == "code":
+            lines = [f"{found.status}: {found.text}" for found in verdicts(run.outcomes)]
+            lines += [f"This cell {run.problem}"] if run.problem else []
+            cell.outputs += [_shown(f"<p>{markup.message(line)}</p>") for line in lines]
+        if original.kind == "test":
+            cell.source = original.source
+        elif guide := _guide(original, kinds):
+            box = f'<div class="for-marker"><b>For the marker only</b>{guide}</div>'
+            nb.cells.insert(index + 1, v4.new_markdown_cell(html_block(box)))
+
+
+def _shown(html: str) -> NotebookNode:
+    return v4.new_output("display_data", {"text/html": str(html)})
 
 
 def _inert(cell: NotebookNode) -> NotebookNode:
     metadata = {key: value for key, value in cell.metadata.items() if key == "nbgrader"}
     if cell.cell_type == "code":
-        shown = [{"text/html": str(markup.output(item))} for item in cell.outputs]
-        outputs = [v4.new_output("display_data", data) for data in shown]
+        outputs = [_shown(markup.output(item)) for item in cell.outputs]
         return v4.new_code_cell(cell.source, metadata=metadata, outputs=outputs)
     html = markup.markdown(cell.source, cell.get("attachments"))
     return v4.new_markdown_cell(html_block(html), metadata=metadata)

@@ -34,7 +34,6 @@ def feedback_page(master: Master, notebook_name: str, result: Result, grade: Gra
         title=notebook.title,
         notebook=notebook_name,
         several_notebooks=len(master.notebooks) > 1,
-        attachments={cell.id: cell.attachments for cell in notebook.cells},
         grade=grade,
         sections=sections,
         rest=rest,

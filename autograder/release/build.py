@@ -12,9 +12,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.course import Course
+from autograder.markers import Markers, course_markers, marker_faults
 from autograder.nbgrader_api.generate import Generator
 from autograder.release.leaks import file_leaks, notebook_leaks, secrets_of
-from autograder.release.markers import Markers, course_markers, marker_faults
 from autograder.release.points import cell_points, point_faults
 from autograder.release.problems import Problem, cell_name
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from autograder.release.markers import Markers
+from autograder.markers import Markers
 from autograder.release.problems import Problem, cell_name, grading
 
 # Anything shorter, such as `return x.mean()`, turns up innocently.

@@ -40,7 +40,7 @@ def _problems(book: MasterNotebook, best: Result, blank: Result) -> Iterator[Pro
         if not (run := solved.get(cell.id)):
             continue
         if run.problem:
-            yield Problem(_file(book), place, f"with the master's answers: {run.problem}")
+            yield Problem(_file(book), place, f"with the master's answers, it {run.problem}")
         elif cell.kind != "test":
             if not first_error and (error := _error(run)):
                 first_error = f"Before it, {place} raised {error}"

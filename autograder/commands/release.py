@@ -1,0 +1,89 @@
+"""`olscourse release`"""
+
+from pathlib import Path
+
+import click
+
+from autograder.commands.deadline_options import deadline_options
+from autograder.commands.options import course_option
+from autograder.course import Course
+from autograder.engine.types import Limits
+from autograder.errors import CourseError
+
+
+@click.command()
+@click.argument("homework", nargs=-1, metavar="[HW]...")
+@deadline_options
+@click.option("--check", is_flag=True, help="Write nothing, and fail if release/ is out of date.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="The time that one cell may take.  [default: as in grading]",
+)
+@course_option
+def release(
+    homework: tuple[str, ...],
+    due: str | None,
+    timezone: str | None,
+    check: bool,
+    timeout: float | None,
+    course: Course,
+) -> None:
+    """Prove the homework sound, then write release/.
+
+    The master's answers must earn full marks and a blank notebook none, the points must add up,
+    and no solution, hidden test or mark scheme may be in a released file. With no HW, every
+    homework in source/ is released.
+    """
+    from autograder.deadlines import parse_deadline, set_deadline
+    from autograder.grading.settings import course_limits
+
+    names = _chosen(course, homework)
+    if due and (len(names) > 1 or check):
+        raise click.UsageError("--due sets the deadline of one homework, and not with --check.")
+    if timezone and not due:
+        raise click.UsageError("--timezone is the deadline's. Add --due.")
+    deadline = parse_deadline(course, due, timezone) if due else None
+    limits = course_limits(course, timeout)
+
+    refused = []
+    for hw in names:
+        try:
+            click.echo(_release(course, hw, limits, check))
+        except CourseError as error:
+            refused.append(error.message)
+    if refused:
+        raise CourseError("\n".join(refused))
+    if deadline:
+        set_deadline(course, names[0], deadline)
+        click.echo(f"It is due on {deadline:%A %d %B %Y at %H:%M %Z}.")
+
+
+def _chosen(course: Course, homework: tuple[str, ...]) -> list[str]:
+    known = course.assignments()
+    if not known:
+        raise CourseError(
+            f"There is no homework in {course.folder('source')}. "
+            "Run this in the course folder, or name it with --course."
+        )
+    names = list(dict.fromkeys(Path(name).name for name in homework))
+    for name in names:
+        if name not in known:
+            raise CourseError(f"There is no master for {name}. The course has {', '.join(known)}.")
+    return names or known
+
+
+def _release(course: Course, hw: str, limits: Limits, check: bool) -> str:
+    from autograder.release.run import prove, release_homework
+
+    proven = (prove if check else release_homework)(course, hw, limits)
+    if check and proven.changed:
+        raise CourseError(f"{course.release(hw)} is out of date. Run `olscourse release {hw}`.")
+    master = proven.master
+    automatic = sum(question.points for question in master.questions if question.kind == "test")
+    state = "Wrote {}." if proven.changed else "{} is up to date."
+    return (
+        f"{hw} is sound: {master.max_score:g} points, {automatic:g} of them automatic. "
+        + state.format(course.release(hw))
+    )

@@ -1,0 +1,1 @@
+"""A simulated class, taken from release to report."""

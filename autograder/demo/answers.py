@@ -1,0 +1,66 @@
+"""What simulated students write."""
+
+import random
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.master import ANSWERS, MasterCell, MasterNotebook
+
+BANK = Path("tests/homework/answers")
+SLIPS = [(" - ", " + "), (" + ", " - "), (" / ", " * "), (" * ", " + "), (" ** 2", "")]
+MARKER = re.compile(r"^.*(?:BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+WRITTEN = (
+    "This answer is simulated. The slope $\\hat\\beta_1$ compares averages across people, "
+    "and need not be the effect of changing $X$ for any one of them."
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The answers that are given to one question."""
+
+    right: list[str]
+    wrong: list[str]  # the commonest first
+    difficulty: float
+
+    def draw(self, skill: float, rng: random.Random) -> str | None:
+        """One student's answer, or None where they leave it blank."""
+        if rng.random() < skill**self.difficulty:
+            return rng.choice(self.right)
+        if not self.wrong or rng.random() < 0.15:
+            return None
+        return rng.choices(self.wrong, [0.5**rank for rank in range(len(self.wrong))])[0]
+
+
+def read_bank(root: Path, hw: str) -> dict:
+    """Right and typically wrong answers by cell id, where the course keeps them."""
+    path = root / BANK / f"{hw}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def choices_for(notebook: MasterNotebook, bank: dict, rng: random.Random) -> dict[str, Choices]:
+    return {
+        cell.id: Choices(*_answers(cell, bank.get(cell.id, {})), difficulty=rng.uniform(0.3, 2.2))
+        for cell in notebook.cells
+        if cell.kind in ANSWERS
+    }
+
+
+def _answers(cell: MasterCell, banked: dict) -> tuple[list[str], list[str]]:
+    """The bank's answers or, without them, the master's own and slips made in it."""
+    if cell.cell_type == "markdown":
+        return [WRITTEN], [WRITTEN]
+    model = MARKER.sub("", cell.source)
+    given = set(cell.released.split("\n"))
+    slips = [
+        model.replace(line, line.replace(right, wrong, 1), 1)
+        for line in model.split("\n")
+        for right, wrong in SLIPS
+        if line not in given and right in line.partition("#")[0]
+    ]
+    return (
+        [answer["source"] for answer in banked.get("right", [])] or [model],
+        [answer["source"] for answer in banked.get("wrong", [])] or slips,
+    )

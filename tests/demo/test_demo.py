@@ -1,0 +1,60 @@
+import csv
+import random
+from collections import Counter
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from autograder.cli import main
+from autograder.demo.answers import BANK, choices_for, read_bank
+from autograder.reading import read_master
+from tests.release.masters import write_course
+
+
+def demo(*arguments):
+    return CliRunner().invoke(main, ["demo", *map(str, arguments)], catch_exceptions=False)
+
+
+def rows(folder, hw):
+    with (folder / "reports" / hw / "grades.csv").open(encoding="utf-8-sig") as table:
+        return list(csv.DictReader(table))
+
+
+def test_a_class_from_the_master_alone_and_the_course_is_untouched(tmp_path):
+    real = tmp_path / "real"
+    write_course(real, config=f"c.CourseDirectory.db_url = 'sqlite:///{real}/marks.db'")
+    before = sorted(real.rglob("*"))
+
+    result = demo("--course", real, "--students", 12, "--output", tmp_path / "demo")
+
+    assert result.exit_code == 0 and sorted(real.rglob("*")) == before
+    named = [Path(line.split(maxsplit=2)[-1]) for line in result.output.splitlines()[-3:]]
+    assert named[0].name == "index.html" and all(path.is_file() for path in named)
+    grades = rows(tmp_path / "demo", "squares")
+    statuses = Counter(row["status"] for row in grades)
+    assert statuses == {"graded": 9, "review": 1, "unreadable": 1, "missing": 1}
+    assert {float(row["score"]) for row in grades if row["status"] == "graded"} == {0, 6}
+
+
+def test_the_practice_set_runs_from_anywhere(tmp_path):
+    result = demo("hw00", "--course", tmp_path, "--students", 8, "--output", tmp_path / "demo")
+    assert result.exit_code == 0 and len(rows(tmp_path / "demo", "hw00")) == 8
+
+
+def test_answers_come_from_the_bank_where_there_is_one(tmp_path):
+    notebook = read_master(write_course(tmp_path), "squares").notebooks[0]
+    alone = choices_for(notebook, read_bank(tmp_path, "squares"), random.Random(0))["answer"]
+    assert "total / len" in alone.right[0] and "SOLUTION" not in alone.right[0]
+    assert any("total * len" in answer for answer in alone.wrong)
+
+    (tmp_path / BANK).mkdir(parents=True)
+    bank = "[[answer.right]]\nsource = 'good'\n[[answer.wrong]]\nsource = 'bad'"
+    (tmp_path / BANK / "squares.toml").write_text(bank)
+    banked = choices_for(notebook, read_bank(tmp_path, "squares"), random.Random(0))["answer"]
+    assert (banked.right, banked.wrong) == (["good"], ["bad"])
+
+
+def test_a_folder_in_use_and_an_unknown_homework_are_refused(tmp_path):
+    write_course(tmp_path)
+    assert "is not empty" in demo("--course", tmp_path, "--output", tmp_path).output
+    assert "no master for cubes" in demo("cubes", "--course", tmp_path).output

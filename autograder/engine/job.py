@@ -36,7 +36,7 @@ class Rules:
 
     shared: frozenset[str]  # if a test binds or deletes one, so does the student's process
     volatile: frozenset[str]  # the master's answers change these when they are called
-    private: frozenset[str]  # only tests bind these, so they never come from the student
+    bound: frozenset[str]  # by the master: these come from the student only once ceded
     operators: frozenset[str]  # the methods that the master's classes define
     uses_files: bool
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from types import SimpleNamespace
 from typing import Any
 
 from autograder.engine.types import MB, Output
@@ -91,6 +92,15 @@ class Stream(io.TextIOBase):
         self.used = self.used or bool(text)
         self._recorder.write(self._name, text)
         return len(text)
+
+    @property
+    def buffer(self) -> Any:
+        return SimpleNamespace(
+            write=lambda data: self.write(data.decode(errors="replace")), flush=self.flush
+        )
+
+    def reconfigure(self, **settings: Any) -> None:
+        pass
 
     def writable(self) -> bool:
         return True

@@ -113,7 +113,7 @@ class Link(Peer):
         if not is_proxy(value):
             if isinstance(value, SECRET):
                 raise TypeError("this object cannot be sent to the student's code")
-            if name := _library_name(value):
+            if name := self._shared_name(value):
                 return ["library", name]
         return super().refer(value)
 
@@ -121,15 +121,15 @@ class Link(Peer):
         given = name[0] == "__main__" and name[1] in self.given_classes
         return given or super().is_common(name)
 
-
-def _library_name(value: Any) -> str:
-    """The student's process has its own copy of every library, and should use that."""
-    if isinstance(value, types.ModuleType):
-        return value.__name__
-    module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", None)
-    if isinstance(module, str) and isinstance(name, str) and module != "__main__":
-        return f"{module}:{name}" if classes.find((module, name)) is value else ""
-    return ""
+    def _shared_name(self, value: Any) -> str:
+        """The student's process has its own libraries and given classes, and should use those."""
+        if isinstance(value, types.ModuleType):
+            return value.__name__
+        module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", None)
+        if not (isinstance(module, str) and isinstance(name, str)):
+            return ""
+        shared = module != "__main__" or (isinstance(value, type) and name in self.given_classes)
+        return f"{module}:{name}" if shared and classes.find((module, name)) is value else ""
 
 
 def _guarded(access: Callable[..., Any]) -> Callable[..., Any]:

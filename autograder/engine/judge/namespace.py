@@ -37,8 +37,8 @@ class Namespace(dict[str, Any]):
         return value
 
     def __missing__(self, name: str) -> Any:
-        builtin = name in vars(builtins) and name not in self.ceded
-        if builtin or name in self.rules.private or name in self._unsent or name[:2] == "__":
+        reserved = name in vars(builtins) or name in self.rules.bound or name.startswith("__")
+        if (reserved and name not in self.ceded) or name in self._unsent:
             raise KeyError(name)
         epoch, packed, value = self._fetched.get(name, (-1, None, None))
         if epoch != self.link.epoch:

@@ -18,6 +18,7 @@ from autograder.engine.types import Cell
 
 WIDGETS = ("ipywidgets", "olslib.widgets")
 PLOTS = ("matplotlib", "seaborn", "olslib.plots")
+DATA = re.compile(r"""olslib\.data\(["'](\w+)""")
 FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|file")
 
 
@@ -182,7 +183,7 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
         shared=frozenset((needed | defined | reader.volatile) - set(reader.libraries))
         | frozenset(vars(builtins)),
         volatile=frozenset(reader.volatile),
-        private=frozenset(_bound(tests) - _bound(theirs)),
+        bound=frozenset(_bound(theirs + tests)),
         operators=frozenset(node.name for node in methods),
         uses_files=any(FILES.search(ast.unparse(line.node)) for line in tests),
     )
@@ -194,6 +195,7 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     }
     modules = {m for cell in of("setup") for line in cell for m in _imported(line.node).values()}
     modules |= {module.rpartition(".")[0] for module in modules}
+    modules |= {f"data:{name}" for cell in cells for name in DATA.findall(cell.master_source)}
     return Plan(steps, shortcuts, rules, sorted(modules))
 
 

@@ -60,11 +60,19 @@ def _keeps(node: ast.AST, variables: set[str]) -> bool:
     if getattr(node, "decorator_list", []) or not all(map(_is_constant, defaults)):
         return True
     body = list(ast.walk(node))
-    own = {n.arg for n in body if isinstance(n, ast.arg)}
-    own |= {n.id for n in body if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    if {n.id for n in body if isinstance(n, ast.Name)} & (variables - own):
+    if {n.id for n in body if isinstance(n, ast.Name)} & (variables - _locals(body)):
         return True
-    # `notes = np.__dict__` makes a local name for something that outlives the call.
+    return any(_alters_outside(list(ast.walk(n))) for n in body if isinstance(n, FUNCTIONS))
+
+
+def _locals(body: list[ast.AST]) -> set[str]:
+    stored = {n.id for n in body if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return stored | {n.arg for n in body if isinstance(n, ast.arg)}
+
+
+def _alters_outside(body: list[ast.AST]) -> bool:
+    own = _locals(body)
+    # `notes = np.random` makes a local name for something that outlives the call.
     aliases = {
         names.root(target)
         for n in body

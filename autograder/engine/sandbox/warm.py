@@ -2,12 +2,14 @@
 
 import gc
 import importlib
+import pkgutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
 
 # Packages that are safe to import before a fork. Others are imported by each submission.
 PRELOADABLE = {"matplotlib", "numpy", "olslib", "pandas", "scipy", "seaborn", "sklearn"}
 PRELOADABLE |= {"statsmodels", "sympy", "pytest", "unittest"}
+ON_DEMAND = ("olslib.widgets.", "olslib.derivations.", "olslib.tables")
 
 REHEARSAL = [
     """
@@ -27,6 +29,13 @@ axes.set(title="a", xlabel=r"$\\hat\\beta_1$")
 axes.legend()
 """,
     "ipywidgets.interact(lambda x=1.0, y=['a'], z=True: x);",
+    """
+import olslib
+frame["w"] = 1.0
+fit = olslib.ols("y ~ x + I(x**2) + C(g)", frame, cov_type="HC1")
+olslib.fit(np.eye(30)[:, :2], frame.y.to_numpy()).conf_int(), fit.predict(frame), fit.t_test("x = 0")
+fit.summary()
+""",
     "1 / 0",
 ]
 
@@ -44,8 +53,12 @@ def load() -> None:
 
 
 def exercise() -> None:
+    import olslib
     from autograder.engine.student.shell import Shell, recorder
 
+    for module in pkgutil.walk_packages(olslib.__path__, "olslib."):
+        if not module.name.startswith(ON_DEMAND):
+            _import(module.name)
     shell = Shell.instance()
     before = set(shell.user_ns)
     with redirect_stdout(recorder.stdout), redirect_stderr(recorder.stderr):
@@ -57,18 +70,25 @@ def exercise() -> None:
     if sys.platform == "linux":
         from autograder.engine.sandbox import confine
 
-        with suppress(OSError):  # then this system cannot confine, and will not be asked to
+        if not confine.obstacle():  # which also has both libraries find libc, a slow search
             confine.readable()
             confine.filters()
     gc.collect()
     gc.freeze()  # a collection in a fork would otherwise copy every page
 
 
-def preload(modules: list[str]) -> None:
-    """Import the libraries that a homework's given cells import."""
-    for name in set(modules) - _tried:
+def preload(wishes: list[str]) -> None:
+    """Load the libraries that a homework imports, and as "data:NAME" the data sets it reads."""
+    for name in sorted(set(wishes) - _tried):
         _tried.add(name)
-        if name.partition(".")[0] in PRELOADABLE:
-            with suppress(Exception):
-                importlib.import_module(name)
-            gc.freeze()
+        if name.startswith("data:"):
+            with suppress(ValueError):
+                sys.modules["olslib"].data(name.removeprefix("data:"))
+        elif name.partition(".")[0] in PRELOADABLE:
+            _import(name)
+        gc.freeze()
+
+
+def _import(name: str) -> None:
+    with suppress(Exception):  # a notebook that needs it will meet the error for itself
+        importlib.import_module(name)

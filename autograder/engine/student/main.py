@@ -47,7 +47,7 @@ class Student(Peer):
 
     def run(self, source: str) -> str:
         """Run a cell. If it stopped for want of a name, return the name."""
-        result = self.shell.run_cell(source, store_history=True)
+        result = self.shell.run_cell(source)
         error = result.error_in_exec
         self._out_of_memory |= isinstance(error, MemoryError)
         return (error.name or "") if isinstance(error, NameError) else ""

@@ -30,6 +30,10 @@ class Publisher(DisplayPublisher):
 
 
 class ResultHook(DisplayHook):
+    def quiet(self) -> bool:
+        source = self.exec_result.info.raw_cell if self.exec_result else ""
+        return ";" in source and self.semicolon_at_end_of_expression(source)
+
     def write_output_prompt(self) -> None:
         pass
 

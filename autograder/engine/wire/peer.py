@@ -4,6 +4,7 @@ Either may ask. While one waits for a reply it serves the other's requests, whic
 student's function calls a function that a test gave it.
 """
 
+import enum
 import functools
 import inspect
 import socket
@@ -140,6 +141,12 @@ class Peer:
         if issubclass(kind, type) and issubclass(value, BaseException):
             bases = [base for base in value.__bases__ if issubclass(base, BaseException)]
             return ["exception class", classes.name_of(value), bases]
+        if issubclass(kind, enum.Enum) and value.name in kind.__members__:
+            return ["member", kind, value.name, self._lend(value)]
+        return self._lend(value)
+
+    def _lend(self, value: Any) -> list[Any]:
+        kind = type(value)
         handle = self._handles.setdefault(id(value), len(self._lent))
         if handle == len(self._lent):
             self._lent.append(value)
@@ -157,6 +164,9 @@ class Peer:
             return self._exceptions.instance(*parts)
         if tag == "exception class":
             return self._exceptions.kind(*parts)
+        if tag == "member":
+            kind, name, lent = parts
+            return self.resolve(*lent) if is_proxy(kind) else kind.__members__[name]
         handle, own_name, ancestry, special, compares = parts
         if own_name and self.is_common(own_name) and (common := _class(own_name)):
             return common

@@ -50,7 +50,11 @@ def _split_array(array: np.ndarray) -> tuple[Any, ...]:
 
 def _join_array(dtype: str, shape: tuple[int, ...], content: Any) -> np.ndarray:
     if dtype == "record":
-        return np.asarray(np.rec.fromarrays(list(content.values()), names=list(content)))
+        fields = [(name, part.dtype, part.shape[len(shape) :]) for name, part in content.items()]
+        array = np.empty(shape, fields)
+        for name, part in content.items():
+            array[name] = part
+        return array
     if dtype == "object":
         return np.fromiter(content, object, len(content)).reshape(shape)
     if not re.fullmatch(r"[<>|][biufcmMSU]\d+(\[\w+\])?", dtype):
@@ -130,8 +134,12 @@ FORMS = [
     _fields(range, "start stop step"),
     _fields(slice, "start stop step"),
     _fields(dt.date, "year month day"),
-    _fields(dt.time, "hour minute second microsecond tzinfo"),
-    _fields(dt.datetime, "year month day hour minute second microsecond tzinfo"),
+    Form(
+        dt.time,
+        lambda t: [t.fold, t.hour, t.minute, t.second, t.microsecond, t.tzinfo],
+        lambda fold, *parts: dt.time(*parts, fold=fold),
+    ),
+    Form(dt.datetime, lambda time: [time.date(), time.timetz()], dt.datetime.combine),
     _fields(dt.timedelta, "days seconds microseconds"),
     _fields(zoneinfo.ZoneInfo, "key"),
     Form(dt.timezone, lambda zone: [zone.utcoffset(None)], dt.timezone),

@@ -1,0 +1,221 @@
+"""What nbgrader's users write in test cells works across the boundary."""
+
+import pytest
+
+from tests.engine.notebooks import answer, assert_passes, given, graded, problems, run, scores
+
+SQUARES = '''
+def squares(n):
+    """The first n squares."""
+    if n < 1:
+        raise ValueError("n must be positive")
+    return [i * i for i in range(1, n + 1)]
+
+def total(n):
+    return sum(squares(n))
+'''
+
+
+def test_functions():
+    assert_passes(
+        answer(SQUARES),
+        graded("assert squares(n=2) == [1, 4] and callable(squares)"),
+        graded("assert squares.__doc__.startswith('The first') and squares.__name__ == 'squares'"),
+        graded("""
+            import inspect, types
+            assert list(inspect.signature(squares).parameters) == ["n"]
+            assert "squares(n)" in inspect.getsource(total)
+            assert isinstance(total, types.FunctionType) and "squares" in total.__code__.co_names
+        """),
+        graded("assert 'total' in globals() and 'total' in dir() and 'other' not in globals()"),
+        graded("""
+            import unittest
+            with unittest.TestCase().assertRaisesRegex(ValueError, "positive"):
+                squares(0)
+        """),
+        graded("""
+            original = squares
+            del squares
+            try:
+                total(1)
+            except NameError:
+                pass
+            else:
+                raise AssertionError
+            finally:
+                squares = original
+        """),
+        graded("assert total(2) == 5"),
+        graded("%time assert total(2) == 5"),
+    )
+
+
+def test_mocks():
+    assert_passes(
+        answer(SQUARES),
+        answer("""
+            import random
+            def greet():
+                print("Hello,", input("Name? "), random.randint(1, 6))
+        """),
+        graded("""
+            from unittest import mock
+            with mock.patch("__main__.squares", return_value=[1, 2]) as fake:
+                assert total(7) == 3
+            fake.assert_called_once_with(7)
+            assert total(2) == 5
+        """),
+        graded("""
+            import io
+            with (
+                mock.patch("builtins.input", side_effect=["Ada"]),
+                mock.patch("random.randint", lambda low, high: 9),
+                mock.patch("sys.stdout", new=io.StringIO()) as out,
+            ):
+                greet()
+            assert out.getvalue() == "Hello, Ada 9\\n"
+        """),
+        graded("""
+            with mock.patch("builtins.print") as fake:
+                greet()
+            assert fake.call_args.args[:2] == ("Hello,", "")
+        """),
+    )
+
+
+def test_classes():
+    assert_passes(
+        given("""
+            import enum
+            class Shape:
+                pass
+            class Colour(enum.Enum):
+                RED = 1
+        """),
+        answer("""
+            from dataclasses import dataclass
+            class Empty(LookupError):
+                pass
+            @dataclass
+            class Point(Shape):
+                x: int
+                def __add__(self, other):
+                    return Point(self.x + other.x)
+            class Stack(list):
+                def top(self):
+                    if not self:
+                        raise Empty("nothing here")
+                    return self[-1]
+            def count(n):
+                yield from range(n)
+            def is_red(colour):
+                return colour == Colour.RED
+            red = Colour.RED
+        """),
+        graded("assert Point(1) + Point(2) == Point(3) != Point(4)"),
+        graded("p = Point(1); p.x = 5; assert p.x == 5 and repr(p) == 'Point(x=5)'"),
+        graded("assert isinstance(p, Point) and isinstance(p, Shape) and type(p) is Point"),
+        graded("assert issubclass(Point, Shape) and not hasattr(p, 'y') and not callable(p)"),
+        graded("s = Stack(); s.append(2); assert s.top() == 2 and len(s) == 1 and s == [2]"),
+        graded("""
+            try:
+                Stack().top()
+            except Empty as error:
+                assert isinstance(error, LookupError) and str(error) == "nothing here"
+            else:
+                raise AssertionError
+        """),
+        graded("assert list(count(3)) == [0, 1, 2] and 2 in count(3)"),
+        graded("assert is_red(Colour.RED) and red is Colour.RED"),
+    )
+
+
+def test_arguments_and_globals():
+    assert_passes(
+        given("import numpy as np, pandas as pd\nrate = 1"),
+        answer("""
+            import warnings
+            calls, numbers = 0, [2, 1]
+            def apply(f, x):
+                global calls
+                calls += 1
+                return f(x) * rate
+            def tidy(items):
+                items.sort()
+                return items
+            def add_column(frame):
+                frame["b"] = 1
+            def draw(rng=np.random):
+                return rng.random()
+            def old():
+                warnings.warn("old", DeprecationWarning)
+        """),
+        graded("assert apply(lambda x: x + 1, 1) == 2 and apply(np.sqrt, 4) == 2 and calls == 2"),
+        graded("calls, rate = 0, 10\nassert apply(abs, -1) == 10 and calls == 1"),
+        graded("items = [3, 1]\nassert tidy(items) is items and items == [1, 3]"),
+        graded("tidy(numbers)\nassert numbers == [1, 2]"),
+        graded("frame = pd.DataFrame({'a': [1]})\nadd_column(frame)\nassert 'b' in frame"),
+        graded("rng = np.random.default_rng(1)\nassert draw(rng) != draw(rng)"),
+        graded("np.random.seed(3)\nassert draw() == np.random.RandomState(3).random()"),
+        graded("import pytest\nwith pytest.warns(DeprecationWarning):\n    old()"),
+    )
+
+
+def test_plots_can_be_inspected():
+    assert_passes(
+        given("import matplotlib.pyplot as plt"),
+        answer("def draw():\n    plt.plot([1, 2])\n    plt.xlabel('years')\nfig = plt.figure()"),
+        graded("draw()\nassert plt.gca().get_xlabel() == 'years' and len(plt.gca().lines) == 1"),
+        graded("import matplotlib\nassert isinstance(fig, matplotlib.figure.Figure)"),
+    )
+
+
+def test_files_and_modules():
+    assert_passes(
+        given("import helper"),
+        answer("""
+            def shout(source, target):
+                with open(target, "w") as file:
+                    file.write(open(source).read().upper())
+            open("data/given.txt", "w").write("changed")
+        """),
+        graded("""
+            open("in.txt", "w").write("a")
+            shout("in.txt", "out.txt")
+            assert open("out.txt").read() == "A"
+        """),
+        graded("assert open('data/given.txt').read() == 'given' and helper.ONE == 1"),
+        graded("from mine import who\nassert who() == 'student'"),
+        files={
+            "data/given.txt": b"given",
+            "helper.py": b"ONE = 1",
+            "mine.py": b"def who(): return 'master'",
+        },
+        student_files={"mine.py": b"def who(): return 'student'"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "score"),
+    [
+        ("1.5", 1.5),
+        ("0", 0),
+        ("1.5;", 2),
+        ("False", 2),
+        ("-1", 2),
+        ("import numpy\nnumpy.float64(0.5)", 2),
+        ("1.5\nx = 1", 2),
+        ("assert False", 0),
+        ("raise SystemExit", 0),
+        ("this is not Python", 0),
+        ("import sys\nprint('wrong', file=sys.stderr)", 0),
+        ("import warnings\nwarnings.warn('careful')", 2),
+    ],
+)
+def test_scoring(source, score):
+    assert scores(run(graded(source, points=2))) == [score]
+
+
+def test_credit_above_the_points_is_for_a_person_to_look_at():
+    runs = run(graded("3.0", points=2))
+    assert (scores(runs), problems(runs)) == ([0], {0: "score"})

@@ -1,0 +1,71 @@
+"""The same result every time, from wherever the engine is called."""
+
+import asyncio
+import multiprocessing
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from autograder.engine import shut_down
+from autograder.engine.sandbox import launch
+from autograder.errors import CourseError
+from tests.engine.notebooks import answer, graded, printed, problems, run, scores, scratch
+
+CHANCE = """
+import random, numpy as np, pandas as pd
+print(hash("a"), random.random(), random.Random().random(), np.random.random())
+print(np.random.default_rng().random(), np.random.RandomState().random())
+print(pd.Series(range(99)).sample().item())
+assert np.random.default_rng().random() != np.random.default_rng().random()
+"""
+
+
+def grade(value):
+    return scores(run(answer(f"x = {value}"), graded("assert x % 2")))
+
+
+def test_without_fork_the_results_are_the_same(monkeypatch):
+    cells = [scratch(CHANCE), answer("def f(x): return x + 1"), graded(hidden="assert f(1) == 2")]
+    forked = run(*cells)
+    assert run(*cells) == forked and scores(forked) == [1] and printed(forked[0])
+    monkeypatch.setattr(launch, "can_fork", lambda: False)
+    assert run(*cells) == forked
+
+
+def test_without_fork_or_confinement_a_runaway_is_stopped(monkeypatch):
+    monkeypatch.setattr(launch, "can_fork", lambda: False)
+    cells = [scratch("while True: pass"), answer("x = 1"), graded("assert x == 1")]
+    runs = run(*cells, sandbox=False, cell_seconds=2)
+    assert (scores(runs), problems(runs)) == ([1], {0: "timeout"})
+
+
+def test_many_threads_at_once():
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(grade, range(8))) == [[0], [1]] * 4
+
+
+def test_inside_an_event_loop():
+    async def handler():
+        return grade(1)
+
+    assert asyncio.run(handler()) == [1]
+
+
+def test_in_a_daemonic_worker_such_as_dasks():
+    grade(1)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.map(grade, [1]) == [[1]]
+    assert grade(1) == [1]
+
+
+def test_shutting_down_is_not_blamed_on_the_student():
+    grade(1)
+    with ThreadPoolExecutor(1) as threads:
+        running = threads.submit(run, scratch("while True: pass"))
+        while not running.done():
+            time.sleep(0.5)
+            shut_down()
+        with pytest.raises(CourseError):
+            running.result()
+    assert grade(1) == [1]

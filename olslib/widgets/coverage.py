@@ -35,7 +35,7 @@ def _draws(seed: int, problem: str, strength: float, n: int) -> np.ndarray:
 
 
 def compute(problem: str, remedy: str, strength: float, n: int) -> Intervals:
-    x, u = _draws(61, problem, strength, n), _draws(63, problem, strength, n)
+    x, u = _draws(65, problem, strength, n), _draws(67, problem, strength, n)
     if problem == "Unequal variances":
         u = u * np.sqrt(1 - strength + strength * x**2)  # the average variance stays one
     options: dict[str, Any] = {

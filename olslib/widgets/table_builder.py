@@ -12,7 +12,7 @@ from olslib.widgets.base import Explorer, switch
 
 CONTROLS = {
     "schooling": ["educ"],
-    "experience": ["exper", "expersq"],
+    "experience": ["exper", "square"],
     "tenure": ["tenure"],
     "region": ["northcen", "south", "west"],
     "occupation": ["profocc", "clerocc", "servocc"],
@@ -22,7 +22,7 @@ _ROWS = {
     "female": "Female",
     "educ": "Schooling (years)",
     "exper": "Experience (years)",
-    "expersq": "Experience squared",
+    "square": "Experience squared / 100",
     "tenure": "Tenure (years)",
 }
 
@@ -35,7 +35,7 @@ class Columns:
 
 @cache
 def _fit(*controls: str) -> Result:
-    wages = olslib.data("wage1").assign(Intercept=1)
+    wages = olslib.data("wage1").assign(Intercept=1, square=lambda data: data["expersq"] / 100)
     return olslib.fit(wages[["Intercept", "female", *controls]], wages["lwage"], cov_type="HC1")
 
 

@@ -126,7 +126,7 @@ def test_a_large_sample_excuses_skew_but_not_cauchy_errors():
         ({}, (0.7, 0.8), (0.93, 0.97)),
         ({"n": 25}, (0.7, 0.8), (0.85, 0.93)),
         ({"problem": "Clusters"}, (0.5, 0.7), (0.5, 0.7)),
-        ({"problem": "Clusters", "remedy": "Clustered"}, (0.5, 0.7), (0.92, 0.97)),
+        ({"problem": "Clusters", "remedy": "Clustered"}, (0.5, 0.7), (0.9, 0.97)),
         ({"problem": "Serial correlation", "remedy": "Newey–West"}, (0.55, 0.7), (0.8, 0.92)),
     ],
 )

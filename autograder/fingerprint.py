@@ -6,6 +6,8 @@ from pathlib import Path
 
 import olslib
 
+CODE = (".py", ".lark", ".html", ".css")
+
 
 def fingerprint(*parts: str | bytes) -> str:
     digest = hashlib.sha256()
@@ -21,4 +23,4 @@ def code_fingerprint() -> str:
     """Changes with the grader and with olslib, whose checks are part of every test."""
     packages = [Path(__file__).parent, Path(olslib.__file__).parent]
     paths = [path for package in packages for path in sorted(package.rglob("[!.]*.*"))]
-    return fingerprint(*(path.read_bytes() for path in paths if "__pycache__" not in path.parts))
+    return fingerprint(*(path.read_bytes() for path in paths if path.suffix in CODE))

@@ -83,7 +83,13 @@ def _lines(first: list[str], last: str) -> str:
 
 
 def _may_be_elsewhere(cells: list[Cell], index: int) -> bool:
-    """Whether the student added the next cell, or prose just above or anywhere further down."""
-    follows = any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2])
-    rest = cells[max(index - 1, 0) :]
-    return follows or any(cell.kind == "scratch" and cell.cell_type != "code" for cell in rest)
+    """Whether the student added the next cell, or prose nearby or below that is no other answer."""
+    if any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2]):
+        return True
+    under_task = False
+    for number, cell in enumerate(cells):
+        if cell.kind != "scratch":
+            under_task = cell.kind == "task"
+        elif number >= index - 1 and cell.cell_type != "code" and not under_task:
+            return True
+    return False

@@ -46,7 +46,8 @@ def test_the_user_guide_course_gets_its_published_scores(guide):
         published = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     run = grade(guide, "ps1")
     assert {g.student: g.score for g in run.grades} == published == gradebook_scores(guide, "ps1")
-    assert [(g.status, g.notes) for g in run.grades] == [("graded", ())] * 2
+    assert [(g.status, g.to_mark) for g in run.grades] == [("graded", 4), ("graded", 5)]
+    assert [len(g.notes) for g in run.grades] == [1, 0]  # one of them edited two tests
     assert (guide.autograded("hacker", "ps1") / "jupyter.png").exists()
 
 

@@ -6,8 +6,8 @@ import nbformat
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.markers import course_markers
 from autograder.nbgrader_api.checksum import checksum
-from autograder.release.markers import course_markers
 
 
 def check_no_solutions(course: Course, path: Path) -> None:

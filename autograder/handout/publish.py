@@ -17,17 +17,18 @@ README = """\
 
 You need Python 3.11 or later. Open a terminal in this folder and run:
 
-```
-python -m pip install .
-olscourse lab
+```sh
+python3 -m venv ~/olslib-python
+~/olslib-python/bin/python -m pip install .
+~/olslib-python/bin/olscourse lab
 ```
 
 JupyterLab opens on the course's index. Your work is kept in `olslib-course` in your home folder.
-When you get a newer copy of this folder, run both commands in it: your edits are never overwritten.
+When you get a newer copy of this folder, run the last two lines in it. Your edits are kept.
 
 On a JupyterHub there is nothing to install: open [course/index.ipynb](course/index.ipynb).
 
-[The student's guide](docs/students.md) has the details, and what to do if a command fails.
+[The student's guide](docs/students.md) has the lines for Windows, and what to do if one fails.
 """
 
 

@@ -53,7 +53,7 @@ def plain_table(grades: list[Grade]) -> Exported:
 
 def blank_roster(kind: Gradebook, record: Record, grades: list[Grade]) -> Sheet:
     """Rows for final scores only: to Canvas, an empty cell means that a grade is taken away."""
-    ours = [g for g in grades if (a := record.current(g.student)) and a.source == kind.name]
+    ours = [g for g in grades if record.through(g.student, kind.name)]
     numbered = [g for g in ours if g.student.isdigit()]
     sheet = kind.blank({g.student: as_text(g.name) for g in numbered if not why_not_final(g)})
     if sheet is None or not numbered:

@@ -9,7 +9,6 @@ from autograder.course import Course
 from autograder.lms.record import Record
 
 SECRET = "submission_secret.txt"
-JOINS = {"canvas": "_", "moodle": "/", "blackboard": "_", "brightspace": "/"}
 
 
 def pages(course: Course, student: str, hw: str) -> list[Path]:
@@ -23,11 +22,11 @@ def feedback_zip(record: Record, lms: str, students: list[str]) -> tuple[bytes, 
     buffer, included = io.BytesIO(), []
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in students:
-            attempt, theirs = record.current(student), pages(record.course, student, record.hw)
-            if attempt and attempt.source == lms and theirs:
+            attempt, theirs = record.through(student, lms), pages(record.course, student, record.hw)
+            if attempt and theirs:
                 included.append(student)
                 for page in theirs:
-                    archive.write(page, f"{attempt.prefix}{JOINS[lms]}{page.stem}-feedback.html")
+                    archive.write(page, f"{attempt.prefix}{page.stem}-feedback.html")
     return buffer.getvalue(), included
 
 

@@ -62,8 +62,8 @@ class Canvas(Gradebook):
     def students(self, sheet: Sheet) -> list[Row]:
         """Not the rows for points and for posting policy."""
         name, own = sheet.column("Student", "LastName") or 0, sheet.column("ID") or 0
-        rows = (row for row in sheet.rows if row[name].strip() or row[own].strip())
-        return [row for row in rows if row is not self._points(sheet)]
+        points = self._points(sheet)
+        return [row for row in sheet.rows if (row[name] + row[own]).strip() and row is not points]
 
     def columns(self, sheet: Sheet) -> list[Column]:
         points = self._points(sheet) or [""] * len(sheet.header)

@@ -1,5 +1,6 @@
 """Finds each student's row in a gradebook. A student who could be either of two gets neither."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -34,11 +35,12 @@ class Matcher:
         self.own, self.others, self.logins = Index(kind.ids(sheet)), Index(*others), Index(*logins)
         pairs = list(zip(self._cells("First Name"), self._cells("Last Name"), strict=True))
         self.names = Index((squash(a + b) for a, b in pairs), (squash(b + a) for a, b in pairs))
+        self.has_usernames = any(self._cells("Username"))
         self.has_names = any(first or last for first, last in pairs)
-        # In a Moodle worksheet, a student's name comes second and a group's further on.
-        self.groups = {cell for row in self.rows for cell in row[2:]} - {
-            r[1] for r in self.rows if r[1:]
-        }
+        # A Moodle worksheet in any language has the student's name second, and a group's elsewhere.
+        n = sheet.column("Full name")
+        people = {cell for row in self.rows for cell in (row[1:2] if n is None else [row[n]])}
+        self.groups = {cell for row in self.rows for cell in row if cell} - people
         numbered = [student for student in record.attempts if self.others.find(student)]
         self.numbers_agree = 2 * len(numbered) > len(record.attempts)
 
@@ -59,14 +61,14 @@ class Matcher:
         return matched, unmatched
 
     def _candidates(self, grade: Grade) -> set[int]:
-        student, attempt = grade.student, self.record.current(grade.student)
-        source = attempt.source if attempt else ""
-        if attempt and source == self.kind.name == "brightspace":
-            return self._brightspace(student, attempt)
-        if source == self.kind.name:
+        student = grade.student
+        if attempt := self.record.through(student, self.kind.name):
+            if attempt.source == "brightspace":
+                return self._brightspace(student, attempt)
             return set() if self._is_group(student) else self.own.find(student)
         # One LMS's numbers mean nothing in another's gradebook.
-        ids = [] if source in NUMBERED_BY_THE_LMS and self.kind.name != "csv" else [student]
+        foreign = any(self.record.through(student, lms) for lms in NUMBERED_BY_THE_LMS)
+        ids = [] if foreign and self.kind.name != "csv" else [student]
         ids += [grade.lms_user_id, grade.email]
         return self.own.find(*ids) | self.others.find(*ids) or self.logins.find(*ids)
 
@@ -78,14 +80,16 @@ class Matcher:
         if first.isalpha() and not first.islower():
             by_username &= self.names.find(squash(rest))
         by_name = self.names.find(squash(attempt.name))
+        if not first.istitle() and not self.has_usernames:
+            by_name = by_name or self.names.find(squash(rest))
         # Unless the institution uses the same numbers, one that agrees does so by chance.
         by_number = self.others.find(student) if self.numbers_agree else set()
         return by_username or (by_name & by_number) or by_name or by_number
 
     def _is_group(self, student: str) -> bool:
         """Moodle names a group's upload like a student's, with a number that could be one's."""
-        attempt = self.record.current(student)
-        return bool(attempt and attempt.source == "moodle" and attempt.name in self.groups - {""})
+        attempt = self.record.through(student, "moodle")
+        return attempt is not None and attempt.name in self.groups
 
     def _why_not(self, student: str) -> str:
         if self._is_group(student):
@@ -109,4 +113,5 @@ class Matcher:
 
 def _key(value: str) -> str:
     """Brightspace puts # before an id to protect its zeros, and Excel's users an apostrophe."""
-    return unicodedata.normalize("NFC", value).strip().lstrip("#'").casefold()
+    text = unicodedata.normalize("NFC", value).strip().lstrip("#'").casefold()
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", text)  # a column formatted with decimals

@@ -49,14 +49,16 @@ def canvas(text: str) -> Claim | None:
         return None
     name, prefix, file = (text[slice(*match.span(part))] for part in ("name", "prefix", "file"))
     serial, late = int(match["upload"] or 0), bool(match["late"])
-    return Claim(match["user"], Attempt("canvas", name, prefix, serial=serial, late=late), file)
+    return Claim(
+        match["user"], Attempt("canvas", name, f"{prefix}_", serial=serial, late=late), file
+    )
 
 
 def moodle(text: str) -> Claim | None:
     match = MOODLE.fullmatch(text)
     if not match:
         return None
-    attempt = Attempt("moodle", match["name"], f"{match['person']}_assignsubmission_file")
+    attempt = Attempt("moodle", match["name"], f"{match['person']}_assignsubmission_file/")
     return Claim(match["id"], attempt, match["file"] or "")
 
 
@@ -69,7 +71,7 @@ def blackboard(text: str) -> Claim | None:
         time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S").isoformat()
     except ValueError:
         return None
-    attempt = Attempt("blackboard", prefix=match["prefix"], time=time)
+    attempt = Attempt("blackboard", prefix=f"{match['prefix']}_", time=time)
     return Claim(match["head"], attempt, match["file"] or BLACKBOARD_DETAILS)
 
 
@@ -77,7 +79,8 @@ def brightspace(text: str) -> Claim | None:
     match = BRIGHTSPACE.fullmatch(text)
     if not match:
         return None
-    attempt = Attempt("brightspace", match["name"], match["prefix"], _clock(match["time"]))
+    prefix = match["prefix"] + (" - " if match["file"] else "/")
+    attempt = Attempt("brightspace", match["name"], prefix, _clock(match["time"]))
     return Claim(match["id"], attempt, match["file"] or "")
 
 

@@ -47,6 +47,10 @@ class Record:
         candidates = [attempt for attempt in made if attempt.has_notebook] or made
         return candidates[-1] if candidates else None
 
+    def through(self, student: str, lms: str) -> Attempt | None:
+        """Their latest attempt in `lms`, which says who they are there even if email came later."""
+        return next((a for a in reversed(self.attempts.get(student, [])) if a.source == lms), None)
+
     @property
     def zone(self) -> str:
         """Where the LMS's clock is, if anyone has said."""

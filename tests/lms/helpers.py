@@ -19,7 +19,7 @@ def _cell(new, source, name, *, solution=False, points=None):
     if points is not None:
         grading["points"] = points
     cell = new(source, id=name)
-    grading["checksum"] = checksum(source, cell.cell_type, grading)
+    grading["checksum"] = checksum(STUB if solution else source, cell.cell_type, grading)
     cell.metadata["nbgrader"] = grading
     return cell
 

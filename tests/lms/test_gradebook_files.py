@@ -164,7 +164,8 @@ def test_a_column_is_added_where_the_importer_can_make_one(export):
     done = export("brightspace", "Username,End-of-Line Indicator\n#jn1,#\n")
     header = ["Username", "hw02 Points Grade", "End-of-Line Indicator"]
     assert table(done) == [header, ["#jn1", "7.5", "#"]]
-    assert table(export("csv", "id,name\n11,J\n")) == [["id", "name", "hw02"], ["11", "J", "7.5"]]
+    done = export("csv", "id,name\n11,J\n", source="canvas")
+    assert table(done) == [["id", "name", "hw02"], ["11", "J", "7.5"]]
 
 
 @pytest.mark.parametrize(
@@ -186,3 +187,15 @@ def test_the_wrong_file_is_named_for_what_it_is(export, lms, roster, cause):
 
 def test_a_name_never_becomes_a_formula():
     assert table(plain_table([grade("@a", 1, last_name="=1+1")]))[1][:2] == ["'@a", "'=1+1"]
+
+
+@pytest.mark.parametrize(
+    ("lms", "roster"),
+    [
+        ("canvas", CANVAS.replace('",11,', '",11.00,')),
+        ("moodle", "Grade,Identifier,Full name\n{},Participant 11,J\n{},Participant 12,Ann Lee\n"),
+        ("brightspace", BRIGHTSPACE.replace("#jn1", "").replace("#al2", "")),
+    ],
+)
+def test_ids_with_decimals_moved_columns_and_no_usernames(export, lms, roster):
+    assert table(export(lms, roster)) == cells(roster.format(7.5, 10))

@@ -13,7 +13,7 @@ from autograder.course import Course
 from autograder.nbgrader_api.gradebook import open_gradebook
 from tests.lms.helpers import collect, make_course, notebook, read, run, write
 
-RIGHT, HALF = notebook(), notebook("x, y = 1, 'only mine'")
+RIGHT, HALF = notebook(), notebook("x, y = 1, 'only_mine'")
 CLOCK = "Jan 15, 2027 1130 PM"
 UPLOADS = {
     "canvas": ("leeann_11_901_", "leeann_LATE_12_902_"),
@@ -47,7 +47,7 @@ def test_namesakes_get_their_own_scores_and_feedback(root, lms):
     run(root, "export", "hw02", "--to", lms, "--roster", root / "roster.csv")
     assert (root / f"reports/hw02/hw02-{lms}.csv").read_text() == ROSTERS[lms].format(7.5, 10)
     with zipfile.ZipFile(root / f"reports/hw02/hw02-{lms}-feedback.zip") as archive:
-        pages = {name: b"only mine" in archive.read(name) for name in archive.namelist()}
+        pages = {name: b"only_mine" in archive.read(name) for name in archive.namelist()}
     right, half = (f"{prefix}hw02-feedback.html" for prefix in UPLOADS[lms])
     assert pages == {right: False, half: True}
 
@@ -122,4 +122,13 @@ def test_through_the_exchange_with_nbgraders_own_commands(tmp_path):
     assert len(read(exchange / "econ/feedback")) == 1
     nbgrader(ann, "fetch_feedback", "hw02", "--student", "ann")
     (page,) = read(ann / "hw02/feedback").values()
-    assert "only mine" in page
+    assert "only_mine" in page
+
+
+def test_a_notebook_sent_by_email_keeps_its_students_place_in_the_lms(root, tmp_path):
+    hand_in(root, "brightspace")
+    write(tmp_path, {"12.ipynb": RIGHT, "roster.csv": ROSTERS["brightspace"].format("", "")})
+    run(root, "collect", "hw02", tmp_path / "12.ipynb")
+    run(root, "grade", "hw02", "--jobs", 1)
+    output = run(root, "export", "hw02", "--to", "brightspace", "--roster", tmp_path / "roster.csv")
+    assert "Wrote 2 scores" in output and "feedback for 2 students" in output

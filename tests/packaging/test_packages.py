@@ -11,8 +11,8 @@ import nbformat
 import pytest
 
 from autograder.course import Course
+from autograder.markers import course_markers
 from autograder.release.leaks import file_leaks, secrets_of
-from autograder.release.markers import course_markers
 from tests.lms.helpers import run, write
 
 ROOT = Path(__file__).parents[2]

@@ -5,12 +5,15 @@ text and names, so those are taken wherever they can be found.
 """
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 MAX_BYTES = 50_000_000
 MAX_VALUES = 2_000_000  # parsed, a JSON value takes up to 30 times its size in the file
 MAX_CELLS = 2_000
+MAX_TEXT = 2_000_000  # characters in all cells together, apart from pictures
+INLINE_PICTURE = re.compile(r"data:image/\w+;base64,[\w+/=]+")
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 
 
@@ -50,6 +53,10 @@ def parse_notebook(data: bytes) -> SavedNotebook:
         raise NotANotebook(f"has {len(cells):,} cells, and the limit is {MAX_CELLS:,}")
     kernelspec = _mapping(_mapping(content.get("metadata")).get("kernelspec"))
     saved = tuple(_cell(cell) for cell in cells if isinstance(cell, dict))
+    if sum(len(INLINE_PICTURE.sub("picture", cell.source)) for cell in saved) > MAX_TEXT:
+        raise NotANotebook(
+            f"has more than {MAX_TEXT:,} characters in its cells, which is the limit"
+        )
     quirks = {
         "a byte order mark": json.detect_encoding(data) != "utf-8",
         "an old notebook format": "worksheets" in content,

@@ -49,11 +49,6 @@ def grade(
     Run it again at any time. It grades only what has changed, the master included, and keeps
     marks and comments made by hand.
     """
-    from autograder import engine
-
-    if not scheduler and not course.reports(hw).exists():
-        engine.warm_up()  # on a first run, alongside the imports below
-
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -119,6 +119,9 @@ def _chosen(course: Course, hw: str, students: Collection[str] | None) -> list[s
             f"There are no submissions in {course.submitted('*', hw)}. "
             f"Run `olscourse collect {hw}` first."
         )
+    for student in submitted:
+        if not student.isprintable():
+            raise CourseError(f"The folder of the student {student!a} needs a plainer name.")
     for student in set(students or ()) - set(submitted):
         raise CourseError(f"There is no submission in {course.submitted(student, hw)}.")
     return submitted if students is None else sorted(set(students))

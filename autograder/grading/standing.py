@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.course import Course
 from autograder.deadlines import late_penalty, read_timestamp
+from autograder.fingerprint import fingerprint
 from autograder.grading.store import Stored, load, stored_path, stored_students
 from autograder.lms.record import collection_notes, other_homeworks_ids
 from autograder.master import Master, Question
@@ -40,6 +41,7 @@ class Standings:
         self.course, self.master = course, master
         self.roster = ledger.roster()
         self.arrival_notes = collection_notes(course, master.name)
+        self._marks: dict[str, Mark] = {}
 
     def students(self) -> list[str]:
         hw = self.master.name
@@ -73,7 +75,9 @@ class Standings:
             return replace(grade, status="unreadable"), {}
 
         scores = auto_scores(self.master, result)
-        marks = {q.name: _mark(q, result, scores, entry) for q in self.master.questions}
+        marks = {
+            q.name: self._shared(_mark(q, result, scores, entry)) for q in self.master.questions
+        }
         totals = dict.fromkeys((notebook.name for notebook in self.master.notebooks), 0.0)
         for question in self.master.questions:
             totals[question.notebook] += marks[question.name].score or 0.0
@@ -85,6 +89,10 @@ class Standings:
         return replace(
             grade, status=status, marks=marks, penalty=sum(penalties.values())
         ), penalties
+
+    def _shared(self, mark: Mark) -> Mark:
+        """Most marks recur across a class. Keeping one of each keeps a large class small."""
+        return self._marks.setdefault(fingerprint(repr(mark)), mark)
 
     def _change(self, work: Work) -> str:
         if work.submission is None:

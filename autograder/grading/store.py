@@ -1,11 +1,12 @@
 """Each student's last result, kept in reports/HW/results/ so that no code is run twice."""
 
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.results import Cell, Result
-from autograder.stored import read_record, write_record
+from autograder.stored import VERSION, read_record, write_whole
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ def stored_students(course: Course, hw: str) -> list[str]:
 
 def save(path: Path, stored: Stored) -> None:
     notebooks = {name: [vars(c) for c in cells] for name, cells in stored.result.notebooks.items()}
-    write_record(path, {**vars(stored), "result": {**vars(stored.result), "notebooks": notebooks}})
+    record = {**vars(stored), "result": {**vars(stored.result), "notebooks": notebooks}}
+    # Indented JSON takes ten times as long to write.
+    write_whole(path, json.dumps({"version": VERSION, **record}).encode())
 
 
 def load(path: Path) -> Stored | None:
@@ -38,9 +41,10 @@ def load(path: Path) -> Stored | None:
         return None
     result = record["result"]
     notebooks = {name: tuple(map(_cell, cells)) for name, cells in result["notebooks"].items()}
-    result = Result(result["status"], tuple(result["notes"]), notebooks)
-    return Stored(**record | {"result": result})
+    record["result"] = Result(result["status"], tuple(result["notes"]), notebooks)
+    return Stored(**record)
 
 
 def _cell(saved: dict) -> Cell:
-    return Cell(**saved | {key: tuple(saved[key]) for key in ("outputs", "outcomes")})
+    saved |= {key: tuple(saved[key]) for key in ("outputs", "outcomes")}
+    return Cell(**saved)

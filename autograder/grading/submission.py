@@ -122,7 +122,8 @@ def _problems(cells: tuple[Cell, ...]) -> list[str]:
 def _rivals(master: Master, name: str, repaired: Repaired, cells: tuple[Cell, ...]) -> list[str]:
     """Two versions of an answer need a person only if the one that was tested lost points."""
     scores = {cell.id: cell.score for cell in cells if cell.kind in GRADED}
-    lost, answers = set(), ()
+    lost: set[str] = set()
+    answers: tuple[str, ...] = ()
     for question in master.questions:
         if question.notebook == name and question.kind == "test":
             answers = question.answers or answers

@@ -9,6 +9,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,8 +64,17 @@ class Writer:
         else:
             scores = auto_scores(self.master, result)
             self.ledger.write(work.student, grade.timestamp, scores, _blank(result), penalties)
-            self._autograded(grade, work.submission, work.stored)
-        self._feedback(grade, work.submission, work.stored)
+        try:
+            if grade.status != "unreadable":
+                self._autograded(grade, work.submission, work.stored)
+            self._feedback(grade, work.submission, work.stored)
+        except OSError:
+            raise
+        except Exception as error:  # what one student wrote must never stop the class
+            shutil.rmtree(self.course.feedback(work.student, self.hw), ignore_errors=True)
+            note = f"No feedback could be made: the grader failed with {type(error).__name__}."
+            status = "review" if grade.status == "graded" else grade.status
+            return replace(grade, status=status, notes=(note, *grade.notes))
         return grade
 
     def forget(self, student: str) -> None:

@@ -135,7 +135,8 @@ class Ledger:
     def _load(self) -> None:
         with self._engine.connect() as db:
             assignment = db.execute(ASSIGNMENT.select().filter_by(name=self._hw)).first()
-            self._id, self._due = (assignment.id, assignment.duedate) if assignment else ("", None)
+            self._id: str = assignment.id if assignment else ""
+            self._due: datetime | None = assignment.duedate if assignment else None
             notebooks = db.execute(NOTEBOOK.select().filter_by(assignment_id=self._id))
             self._notebooks: dict[str, str] = {row.name: row.id for row in notebooks}
             cells = select(CELL, NOTEBOOK.c.name.label("notebook")).join(NOTEBOOK)

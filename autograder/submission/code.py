@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from autograder.notebooks import MAX_CELLS
+
 MAX_LENGTH = 100_000  # a longer cell is run as it is; its syntax tree could fill the memory
 PROOF = re.compile(r"\s*%%proof[ \t]+(\w+)")
 PYTHON_MAGIC = re.compile(r"\A(\s*)%%(?=(time|capture)\b)")
+TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 LINE_MAGIC = re.compile(r"^([ \t]*)(?:[%!][A-Za-z].*|\??[\w.]+\?{1,2})$", re.MULTILINE)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -22,17 +25,21 @@ class Statement:
     """A statement at the top level of a cell."""
 
     text: str
-    shape: str  # the same however it is spaced and commented
+    shape: int  # the same however it is spaced and commented
     names: frozenset[str]  # that it binds
     is_import: bool = False
     is_definition: bool = False  # of a function or a class, so it may run earlier
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=MAX_CELLS + 500)
 def _parsed(source: str) -> tuple[Statement, ...] | None:
     if proof := PROOF.match(source):
-        return (Statement(source, squeezed(source), frozenset([f"{proof[1]}_proof"]), False, True),)
-    python = LINE_MAGIC.sub(r"\1pass", PYTHON_MAGIC.sub(r"\1#", source))
+        return (
+            Statement(
+                source, hash(squeezed(source)), frozenset([f"{proof[1]}_proof"]), False, True
+            ),
+        )
+    python = LINE_MAGIC.sub(r"\1pass", TIMED.sub(r"\1", PYTHON_MAGIC.sub(r"\1#", source)))
     lines = source.split("\n")
     try:
         with PARSING, warnings.catch_warnings(action="ignore"):
@@ -50,7 +57,7 @@ def defined(source: str) -> set[str]:
     return {name for statement in statements(source) or () for name in statement.names}
 
 
-def shapes(source: str) -> list[str]:
+def shapes(source: str) -> list[int]:
     return [statement.shape for statement in statements(source) or ()]
 
 
@@ -63,7 +70,7 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
     first = min([node.lineno, *(line.lineno for line in getattr(node, "decorator_list", []))])
     return Statement(
         "\n".join(lines[first - 1 : node.end_lineno]),
-        ast.dump(node),
+        hash(ast.dump(node)),
         frozenset(_bound(node)),
         isinstance(node, IMPORTS),
         isinstance(node, DEFINITIONS),

@@ -20,6 +20,7 @@ class Likeness:
     text: float  # the share of the master's lines that it has
     answers: float | None  # the share of the answers that it names, if answers have names
     foreign: bool  # most of its nbgrader cells are unknown to the master
+    labelled: bool  # it has every answer cell's id, and nothing in them says otherwise
 
     @property
     def total(self) -> float:
@@ -27,9 +28,10 @@ class Likeness:
 
     @property
     def possible(self) -> bool:
-        if self.answers == 0:
-            return self.text >= 0.75 and not self.foreign
-        return self.text >= 0.5 or (self.answers is not None and not self.foreign)
+        if self.foreign:
+            return self.text >= 0.75 and self.answers != 0
+        enough = 0.5 if self.answers is None else 0.75
+        return self.labelled or bool(self.answers) or self.text >= enough
 
     @property
     def certain(self) -> bool:
@@ -131,10 +133,13 @@ def _likeness(outline: Outline, notebook: SavedNotebook) -> Likeness:
     ids = {cell.grade_id for cell in notebook.cells} - {""}
     known = ids & {cell.id for cell in outline.cells}
     named = [bool(wanted & names) for wanted in outline.names.values() if wanted]
+    slots = {cell.id for cell in outline.answers}
+    in_slots = [cell.source for cell in notebook.cells if cell.grade_id in slots]
     return Likeness(
         len(outline.lines & text) / len(outline.lines) if outline.lines else float(bool(known)),
         sum(named) / len(named) if named else None,
         len(ids - known) > len(known),
+        bool(slots) and slots <= known and not (named and any(map(defined, in_slots))),
     )
 
 

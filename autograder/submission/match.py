@@ -22,9 +22,9 @@ class Piece:
 
     cell: SavedCell
     place: int | None = None  # the index of the master's cell that it is
-    by_content: bool = False
     joined: bool = False
     retyped: bool = False
+    headed: bool = False
 
 
 def match(outline: Outline, cells: tuple[SavedCell, ...]) -> list[Piece]:
@@ -33,17 +33,15 @@ def match(outline: Outline, cells: tuple[SavedCell, ...]) -> list[Piece]:
     pieces = [Piece(cell) for cell in cells]
     _by_key(pieces, master, lambda cell: cell.id if cell.nbgrader else "", lambda c: c.grade_id)
     _by_cell_id(pieces, master)
-    labelled = {piece for piece in pieces if piece.place is not None}
     _by_key(pieces, master, lambda cell: squeezed(cell.released), lambda c: squeezed(c.source))
     for piece in pieces:
         if piece.place is not None and master[piece.place].kind in ANSWERS:
             _retype(piece, master[piece.place])
     pieces = _join(pieces, master)
+    _head_proofs(pieces, master)
     _by_likeness(pieces, master)
     _by_names(pieces, outline)
     _by_place(pieces, master)
-    for piece in pieces:
-        piece.by_content = piece.place is not None and piece not in labelled
     return pieces
 
 
@@ -145,6 +143,19 @@ def _parts(run: list[Piece], master: tuple[MasterCell, ...]) -> list[Piece]:
         if statements(text) is not None:
             count = number
     return run[:count]
+
+
+def _head_proofs(pieces: list[Piece], master: tuple[MasterCell, ...]) -> None:
+    """A proof counts only if `%%proof NAME` is the first line of its cell."""
+    proofs: dict[int | None, re.Match | None]
+    proofs = {place: PROOF.match(cell.released) for place, cell in enumerate(master)}
+    headed = {piece.place for piece in pieces if PROOF.match(piece.cell.source)}
+    for piece in pieces:
+        heading = proofs.get(piece.place) if piece.place not in headed else None
+        if heading and statements(piece.cell.source) is None:
+            lines = [line for line in piece.cell.source.split("\n") if not PROOF.match(line)]
+            piece.cell = replace(piece.cell, source="\n".join([heading[0].strip(), *lines]))
+            piece.headed = True
 
 
 def _missing(pieces: list[Piece], master: tuple[MasterCell, ...]) -> list[int]:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
+from itertools import chain, groupby
 
 from autograder.master import ANSWERS, MasterCell
 from autograder.nbgrader_api.checksum import checksum
@@ -21,21 +22,19 @@ def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
     repaired = Repaired()
     _adopt_written(pieces, master, repaired)
     in_order = _in_order(pieces)
+    _free_far_copies(pieces, in_order, master, repaired)
 
     # The student's own cells stay under the cell that they followed.
     versions: dict[int, list[Piece]] = defaultdict(list)
     below: dict[int, list[Cell]] = defaultdict(list)
-    anchor = -1
+    anchor, placed = -1, {piece.place for piece in in_order}
     for piece in pieces:
         place = piece.place
         if place is None:
             below[anchor].append(_scratch(piece.cell))
-        elif _is_far_copy(piece, versions[place], anchor, master[place]):
-            below[anchor].append(_scratch(piece.cell))
-            repaired.repairs["copied"].append(master[place].id)
         else:
             versions[place].append(piece)
-            if piece in in_order or (master[place].kind in ANSWERS and len(versions[place]) == 1):
+            if piece in in_order or (master[place].kind in ANSWERS and place not in placed):
                 anchor = place
 
     repaired.cells += below[-1]
@@ -106,11 +105,24 @@ def _in_order(pieces: list[Piece]) -> set[Piece]:
     return set(runs[-1] if runs else ())
 
 
-def _is_far_copy(piece: Piece, earlier: list[Piece], anchor: int, cell: MasterCell) -> bool:
-    """A copy of an answered cell, pasted elsewhere, may well hold another question's work."""
-    answered = any(not _is_unanswered(other, cell) for other in earlier)
-    is_code = cell.kind in ANSWERS and cell.cell_type == "code"
-    return is_code and answered and anchor != piece.place and not _is_unanswered(piece, cell)
+def _free_far_copies(
+    pieces: list[Piece], in_order: set[Piece], master: tuple[MasterCell, ...], repaired: Repaired
+) -> None:
+    """A changed copy of an answered cell, pasted elsewhere, may hold another question's work."""
+    runs: dict[int, list[list[Piece]]] = defaultdict(list)
+    for place, run in groupby((p for p in pieces if p.place is not None), lambda p: p.place):
+        runs[place or 0].append(list(run))
+    for place, found in runs.items():
+        cell = master[place]
+        answered = [run for run in found if not all(_is_unanswered(piece, cell) for piece in run)]
+        if cell.kind not in ANSWERS or cell.cell_type != "code" or len(answered) < 2:
+            continue
+        home = max(answered, key=lambda run: not in_order.isdisjoint(run))
+        sources = {piece.cell.source.strip() for piece in home}
+        for piece in chain(*answered):
+            if piece.cell.source.strip() not in sources and not _is_unanswered(piece, cell):
+                piece.place = None
+                repaired.repairs["copied"].append(cell.id)
 
 
 def _note(cell: MasterCell, versions: list[Piece], in_order: set[Piece], out: Repaired) -> None:
@@ -118,6 +130,7 @@ def _note(cell: MasterCell, versions: list[Piece], in_order: set[Piece], out: Re
         "missing" if cell.kind in ANSWERS else "restored": not versions,
         "copied": len(versions) > 1 and cell.id not in out.repairs["new"],
         "moved": bool(versions) and not in_order.intersection(versions),
+        "headed": any(piece.headed for piece in versions),
         "joined": any(piece.joined for piece in versions),
         "retyped": any(p.retyped or p.cell.cell_type != cell.cell_type for p in versions),
         "unlabelled": bool(versions) and all(p.cell.grade_id != cell.id for p in versions),

@@ -15,6 +15,7 @@ REPAIRS = {
     "joined": "Split, and joined again",
     "copied": "Copied or split, and graded as one",
     "retyped": "Changed to another type of cell, and changed back",
+    "headed": "Given back their first line, `%%proof NAME`",
     "moved": "Moved, and put back in order",
     "new": "Answered in a new cell",
     "elsewhere": "Blank, but left to mark, as the student wrote in other cells",

@@ -1,5 +1,6 @@
 """Looks in the student's other cells for the answers that are not in their own."""
 
+import re
 from dataclasses import replace
 
 from autograder.master import ANSWERS, MasterCell
@@ -8,6 +9,7 @@ from autograder.submission.code import Statement, defined, shapes, statements
 from autograder.submission.outline import Outline
 from autograder.submission.repaired import Repaired
 
+STUB_ENDING = re.compile(r"^ {1,4}raise NotImplementedError(\(\))?\s*\Z", re.MULTILINE)
 POINTER = "# The answer is in another cell."
 
 
@@ -20,10 +22,12 @@ def gather_strays(outline: Outline, repaired: Repaired) -> None:
             for i, cell in enumerate(repaired.cells)
             if i != index and _definitions(cell, answer, names)
         ]
-        if repaired.cells[index].attempted:
+        if repaired.cells[index].attempted and not (
+            others and _is_stub(repaired.cells[index], names)
+        ):
             _note_rivals(repaired, index, others, answer, names)
         elif others:
-            _adopt(repaired, index, others, answer, names)
+            _adopt(repaired, index, others, names)
             repaired.repairs["new"].append(answer.id)
             repaired.repairs["missing"] = [i for i in repaired.repairs["missing"] if i != answer.id]
         elif answer.kind == "manual" and _may_be_elsewhere(repaired.cells, index):
@@ -40,6 +44,13 @@ def _definitions(cell: Cell, answer: MasterCell, names: set[str]) -> list[Statem
     return [statement for statement in found if statement.shape not in shapes(answer.released)]
 
 
+def _is_stub(cell: Cell, names: set[str]) -> bool:
+    """Whether the cell, though edited, still only raises nbgrader's error for all of `names`."""
+    own = [statement for statement in statements(cell.source) or () if statement.names & names]
+    texts = [statement.text for statement in own]
+    return bool(own) and all(STUB_ENDING.search(text) and "return " not in text for text in texts)
+
+
 def _note_rivals(
     repaired: Repaired, index: int, others: list[int], answer: MasterCell, names: set[str]
 ) -> None:
@@ -53,15 +64,13 @@ def _note_rivals(
                     repaired.rivals[answer.id] = min(statement.names & names)
 
 
-def _adopt(
-    repaired: Repaired, index: int, others: list[int], answer: MasterCell, names: set[str]
-) -> None:
+def _adopt(repaired: Repaired, index: int, others: list[int], names: set[str]) -> None:
     """Makes the blank cell at `index` stand for an answer that the student wrote elsewhere."""
     cells = repaired.cells
     # The stub's own definitions go, or they would replace the answer or be tested in its place.
     kept = [
         statement.text
-        for statement in statements(answer.released) or ()
+        for statement in statements(cells[index].source) or ()
         if not statement.names & names and not statement.text.startswith("raise ")
     ]
     last = cells[others[-1]]

@@ -131,6 +131,11 @@ def copy_of_one_answer_holds_another(book):
 
 
 @fault(CELLS)
+def first_try_pasted_at_the_top(book):
+    insert(book, 2, at(book, "variance") | {"source": WRONG_VARIANCE})
+
+
+@fault(CELLS)
 def test_copied(book):
     after(book, "test_mean", copy.deepcopy(at(book, "test_mean")))
 
@@ -265,6 +270,12 @@ def answer_in_a_new_cell_below_the_stub(book):
 @fault(CELLS)
 def answer_in_a_new_cell_above_the_stub(book):
     put(book, variance=STUBS["variance"])
+    insert(book, find(book, "variance"), cell(ANSWERS["variance"]))
+
+
+@fault(CELLS)
+def answer_above_an_edited_stub(book):
+    put(book, variance=STUBS["variance"].replace("(x)", "(values)"))
     insert(book, find(book, "variance"), cell(ANSWERS["variance"]))
 
 

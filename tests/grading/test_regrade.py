@@ -8,6 +8,7 @@ import pytest
 from autograder import engine
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.grading import writer
 from autograder.grading.records import current_grades, refresh
 from autograder.grading.summary import summary
 from autograder.nbgrader_api.gradebook import open_gradebook
@@ -192,6 +193,13 @@ def test_a_fault_in_the_grader_stops_nobody_else(course, monkeypatch):
     ]
     monkeypatch.undo()
     assert grade(course).graded == ["bob"]
+
+
+def test_a_page_that_cannot_be_made_stops_nobody_else(marked, monkeypatch):
+    real = writer.feedback_page
+    monkeypatch.setattr(writer, "feedback_page", lambda *a: real(*a) if a[3].score < 9 else 1 / 0)
+    assert [(g.status, g.score) for g in refresh(marked, "hw")] == [("review", 9.5), ("graded", 3)]
+    assert not (marked.feedback("ann", "hw") / "hw.html").exists()
 
 
 def test_a_misspelt_marker_does_not_put_a_hidden_test_in_feedback(course):

@@ -14,7 +14,17 @@ from autograder.submission.code import shapes, squeezed
 from autograder.submission.find import find_notebooks
 from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline
-from tests.grading.courses import answered, cell, find, released, text
+from tests.grading.courses import (
+    answered,
+    cell,
+    find,
+    graded,
+    make_course,
+    notebook,
+    released,
+    solution,
+    text,
+)
 from tests.grading.faults import retype
 
 REPOSITORY = Course(Path(__file__).parents[2])
@@ -124,6 +134,24 @@ def test_no_homework_is_taken_for_another(homework, other):
     book = solved(REPOSITORY, read_master(REPOSITORY, other))[0]
     bare = {"cells": [cell(c["source"], c["cell_type"]) for c in book["cells"]]}
     assert bool(found(master, book)) == bool(found(master, bare)) == (master.name == other)
+
+
+@pytest.mark.parametrize("top", ["", "# My proof\n%%proof line\n"])
+def test_a_proof_gets_its_first_line_back(tmp_path, top):
+    model = "%%proof line\n### BEGIN SOLUTION\nE[a*X] = a*E[X]\n### END SOLUTION"
+    cells = [solution("proof", model), graded("test_proof", 1, "check.proof(line)")]
+    course = make_course(tmp_path, notebook(cells))
+    book = answered(released(course), {"proof": f"{top}E[a*X]\n= a*E[X]"})
+    source = found(read_master(course, "hw"), book).repaired.cells[0].source
+    assert (source.split("\n")[0], source.count("%%")) == ("%%proof line", 1)
+
+
+def test_blank_work_is_known_after_every_test_is_rewritten(tmp_path):
+    def master(test):
+        return notebook([solution("a", "total = 1"), graded("t", 1, test)])
+
+    blank = released(make_course(tmp_path, master("assert total == 100")))
+    assert found(read_master(make_course(tmp_path, master("assert total == 1")), "hw"), blank)
 
 
 def test_no_junk_in_any_field_raises(course):

@@ -37,6 +37,7 @@ def collect(
     from autograder.deadlines import set_zones
     from autograder.lms import collect as lms
     from autograder.lms.record import Record
+    from autograder.locks import assignment_lock
     from autograder.times import find_zone
 
     if hw not in course.assignments():
@@ -44,11 +45,12 @@ def collect(
         raise CourseError(
             f"There is no homework {hw!r} in {course.folder('source')} (has: {known})."
         )
-    record = Record(course, hw)
-    if timezone:
-        set_zones(record, lms_zone=find_zone(timezone).key)
     try:
-        found, filed = lms.collect(record, path, source)
+        with assignment_lock(course, hw):
+            record = Record(course, hw)
+            if timezone:
+                set_zones(record, lms_zone=find_zone(timezone).key)
+            found, filed = lms.collect(record, path, source)
     except OSError as error:
         raise CourseError(f"Cannot collect {error.filename or path}: {error.strerror}.") from error
 

@@ -24,7 +24,7 @@ def collect(record: Record, path: Path | None, source: str | None) -> tuple[Sort
     with open_download(path) as files:
         found = sort_download(course, record.hw, files, source)
         filed = file_all(record, found)
-    _note_names(record, filed.students)
+    _note_names(record, filed.new + filed.updated)
     return found, filed
 
 

@@ -21,6 +21,7 @@ class Exported:
     written: list[Grade] = field(default_factory=list)
     held: dict[str, str] = field(default_factory=dict)  # student -> why their cell was left
     unmatched: dict[str, str] = field(default_factory=dict)
+    rowless: set[str] = field(default_factory=set)  # the unmatched, final score or not
     replaced: dict[str, str] = field(default_factory=dict)
     idle: dict[str, str] = field(default_factory=dict)  # rows that no submission fits
 
@@ -79,7 +80,7 @@ def fill(
     handed_in = [grade for grade in grades if grade.status != "missing"]
     matcher = Matcher(kind, sheet, record)
     places, unmatched = matcher.match(handed_in)
-    done = Exported(sheet, sheet.header[column.index])
+    done = Exported(sheet, sheet.header[column.index], rowless=set(unmatched))
     for n in sorted(set(range(len(matcher.rows))) - set(places.values())):
         done.idle[" ".join(matcher.rows[n][:3]).strip()] = "no submission"
 

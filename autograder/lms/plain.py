@@ -11,11 +11,10 @@ from autograder.lms.sorting import Placed, Sorted
 
 def sort_plain(files: list[File], hw: str, notebooks: list[str], other_hw: list[str]) -> Sorted:
     result = Sorted("folder")
-    ours = {name.lower() for name in (hw, *notebooks)}
+    ours = tuple(name.lower() for name in (hw, *notebooks))
     depth = _wrappers(files, ours)
     paths = {file: file.parts[depth:] for file in files}
-    owners = {parts[0] for parts in paths.values() if len(parts) > 1 and _is_work(parts[-1])}
-    owners |= {parts[0] for parts in paths.values() if len(parts) == 1 and _is_work(parts[0])}
+    owners = {parts[0] for parts in paths.values() if _is_work(parts[-1])}
     ids = {top: _student(top, hw) for top in owners}
     shared = Counter(ids.values())
     for file, (top, *rest) in paths.items():
@@ -50,15 +49,18 @@ def _student(top: str, hw: str) -> str:
     return re.sub(rf"^{name}[-_ ]+|[-_ ]+{name}$", "", stem, flags=re.IGNORECASE).strip()
 
 
-def _wrappers(files: list[File], ours: set[str]) -> int:
+def _wrappers(files: list[File], ours: tuple[str, ...]) -> int:
     """How many folders enclose the whole class, as opposed to one student's work."""
     depth = 0
     while len({file.parts[: depth + 1] for file in files}) == 1:
         inside = [file.parts[depth + 1 :] for file in files]
         work = [parts for parts in inside if parts and _is_work(parts[-1])]
-        if not work or any(PurePosixPath(parts[0]).stem.lower() in ours for parts in work):
-            break
-        if len(work) == 1 and len(work[0]) == 1:
+        tops = {parts[0] for parts in work}
+        others = {top for top in tops if _student(top, ours[0]).lower() not in ("", *ours)}
+        lone_notebook = len(work) == 1 and len(work[0]) == 1
+        # A student's folder has the homework under its own name, and perhaps one more notebook.
+        named = any(PurePosixPath(top).stem.lower() in ours for top in tops)
+        if not work or lone_notebook or (named and len(others) <= 1):
             break
         depth += 1
     return depth

@@ -76,7 +76,7 @@ def test_opens_on_the_index_with_the_formgrader_for_teachers_only(root, page, te
         page.goto(f"{lab.url}/?token={lab.token}")
         page.get_by_role("heading", name="The index").wait_for()
         assert page.get_by_role("menuitem", name="Nbgrader").count() == teach
-        assert page.locator(".jp-DirListing-itemText", has_text="source").count() == teach
+        assert page.request.get(f"{lab.url}/api/contents/source?token={lab.token}").ok == teach
         page.get_by_text("Validate", exact=True).wait_for()
         assert [url for url in failed if "grader" in url or "assignment" in url] == []
         reply = page.request.get(f"{lab.url}/formgrader/api/students?token={lab.token}")

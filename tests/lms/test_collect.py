@@ -209,3 +209,13 @@ c.Exchange.timezone = "Europe/London"
     assert submitted(root) == {"ann/hw02/hw02.ipynb": "new"}
     assert stamp(root, "ann") == "2027-06-02 11:00:00.000000 UTC"
     assert earlier(root) == ["old"]
+
+
+def test_a_blank_copy_does_not_make_a_class_one_student(root):
+    collect(root, {f"class/{name}.ipynb": "" for name in ("hw02", "ann", "hw02_bo")})
+    assert Course(root).students("hw02") == ["ann", "bo"]
+
+
+def test_one_students_folder_is_not_a_class(root):
+    collect(root, {f"ann/{name}.ipynb": "" for name in ("hw02", "hw02 (1)", "rough")})
+    assert Course(root).students("hw02") == ["ann"]

@@ -132,3 +132,13 @@ def test_a_notebook_sent_by_email_keeps_its_students_place_in_the_lms(root, tmp_
     run(root, "grade", "hw02", "--jobs", 1)
     output = run(root, "export", "hw02", "--to", "brightspace", "--roster", tmp_path / "roster.csv")
     assert "Wrote 2 scores" in output and "feedback for 2 students" in output
+
+
+def test_a_moodle_groups_feedback_reaches_no_student_with_its_number(root):
+    uploads = (f"{who}_assignsubmission_file/hw02.ipynb" for who in ("Team A_11", "Bo_12"))
+    collect(root, dict.fromkeys(uploads, RIGHT))
+    run(root, "grade", "hw02", "--jobs", 1)
+    roster = "Identifier,Full name,Group,Grade\nParticipant 11,Cy,B,\nParticipant 12,Bo,Team A,\n"
+    write(root, {"roster.csv": roster})
+    output = run(root, "export", "hw02", "--to", "moodle", "--roster", root / "roster.csv")
+    assert "Wrote 1 score " in output and "feedback for 1 student " in output

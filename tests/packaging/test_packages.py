@@ -119,3 +119,8 @@ def test_an_installed_wheel_publishes_what_a_checkout_does(packages, tmp_path):
     (course / "source").mkdir()
     olscourse(packages["wheel"], course, "publish", "../out")
     assert set(contents(tmp_path / "out")) == set(contents(packages["published"]))
+
+
+def test_demo_grades_the_practice_set_from_a_wheel(packages, tmp_path):
+    olscourse(packages["wheel from sdist"], tmp_path, "demo", "--students", "2", "--output", "out")
+    assert len((tmp_path / "out/reports/hw00/grades.csv").read_text().splitlines()) == 3

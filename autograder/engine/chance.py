@@ -13,7 +13,7 @@ _seeded: set[str] = set()  # the global generators that code has seeded since `s
 
 def install() -> None:
     """Replace the system's entropy in numpy and `random` with a stream of our own."""
-    numpy.random.bit_generator.randbits = _entropy.getrandbits  # type: ignore[attr-defined]
+    numpy.random.bit_generator.randbits = _entropy.getrandbits
     seed = random.Random.seed
 
     def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:

@@ -48,7 +48,8 @@ class Job:
     limits: Limits
     modules: list[str]  # imported by the given cells
     wanted: frozenset[str]  # names that the student's code reads and never binds
-    doomed: frozenset[int] = frozenset()  # cells that ended an earlier attempt
+    doomed: frozenset[int] = frozenset()  # cells that ended an earlier attempt: the judge's alone
+    skipped: frozenset[int] = frozenset()  # cells that ended two, and are not run at all
     slow: frozenset[int] = frozenset()  # cells that had to be interrupted in one
     visible_only: bool = False
     student_folder: Path = Path()

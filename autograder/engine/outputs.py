@@ -23,9 +23,9 @@ class Recorder:
 
     def reset(self, text_limit: int = TEXT_SHOWN) -> None:
         self._outputs: list[Output] = []
-        self._room = text_limit
+        self._room = self._text_limit = text_limit
         self._displays = 0
-        self.written = 0
+        self.written = self.errors = 0
         self.stderr.used = False
         self.muted = False
         self.hides_displays = False
@@ -35,7 +35,7 @@ class Recorder:
         return [o | {"text": "".join(o["text"])} if "text" in o else o for o in outputs]
 
     def clear(self) -> None:
-        self._outputs = []
+        self._outputs, self._room = [], self._text_limit
 
     @property
     def wants_displays(self) -> bool:
@@ -62,9 +62,12 @@ class Recorder:
         if is_result:
             output |= {"output_type": "execute_result", "execution_count": None}
         self._outputs.append(output)
+        if self._displays == DISPLAYS_SHOWN:
+            self.write("stdout", CUT)
 
     def error(self, name: str, message: str, traceback: list[str]) -> None:
-        if self.wants_displays:
+        self.errors += 1
+        if not self.muted and self.errors <= DISPLAYS_SHOWN:
             self._outputs.append(error_output(name, message, traceback))
 
     def replay(self, outputs: list[Output]) -> None:

@@ -45,7 +45,7 @@ def run_notebook(
     """Run the code cells of one submission, and score its tests.
 
     `files` are the master's supporting files, by relative path. Only the student's process gets
-    `student_files`, which replace the master's of the same name. Any thread may call this, and many may at once.
+    `student_files`, which replace the master's of the same name. Any thread may call this.
     """
     if sandbox:
         require_confinement()
@@ -74,11 +74,12 @@ def _finish(job: Job, start: Callable[..., Attempt]) -> tuple[Job, Attempt]:
         job = replace(job, slow=frozenset(total.problems))
         if latest.fatal is None:
             return job, total
-        if latest.fatal in job.doomed or time.monotonic() > deadline:
+        if latest.fatal in job.skipped or time.monotonic() > deadline:
             unrun = set(range(len(job.steps))) - set(total.runs)
             total.problems = dict.fromkeys(unrun, "overtime") | total.problems
-            return replace(job, doomed=frozenset(total.problems)), total
-        job = replace(job, doomed=job.doomed | {latest.fatal})
+            return replace(job, skipped=frozenset(total.problems)), total
+        fatal = {latest.fatal}
+        job = replace(job, doomed=job.doomed | fatal, skipped=job.skipped | (job.doomed & fatal))
 
 
 def warm_up() -> None:

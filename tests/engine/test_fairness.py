@@ -100,6 +100,7 @@ RUNAWAYS = {
     "segfault": ("import ctypes; ctypes.string_at(0)", "crash"),
     "one allocation": ("bytearray(10**12)", "memory"),
     "hog": ("hog = [b'x' * 10**7 for _ in range(10**6)]", "memory"),
+    "folders": ("import os\nfor _ in range(3000): os.mkdir('a'); os.chdir('a')", "disk"),
     "disk": ("[open(f'{i}', 'w').write('x' * 10**6) for i in range(40)]", "disk"),
 }
 
@@ -139,7 +140,7 @@ def test_a_test_that_never_ends_costs_only_itself():
     runs = run(
         answer("import itertools\ndef f(): return itertools.count()"),
         graded("list(f())"),
-        graded("while True: pass"),
+        graded(STUBBORN),
         graded("assert next(f()) == 0"),
         cell_seconds=1.5,
     )

@@ -96,3 +96,21 @@ def test_unseeded_set_up_is_the_same_in_both_processes():
         answer("y = x"),
         graded("assert y == x"),
     )
+
+
+def test_a_given_cell_that_called_a_stub_is_run_again():
+    runs = run(
+        answer(f"def f(): {STUB}", master="def f(): return 2"),
+        given("result = f()"),
+        graded("assert result == 2"),
+        scratch("def f(): return 2"),
+    )
+    assert scores(runs) == [1]
+
+
+def test_a_given_style_applies_to_the_students_figures():
+    assert_passes(
+        given("import matplotlib.pyplot as plt\nplt.rcParams['figure.figsize'] = 5, 4"),
+        answer("width = plt.figure().get_figwidth()"),
+        graded("assert width == 5"),
+    )

@@ -207,6 +207,7 @@ def test_files_and_modules():
         ("1.5\nx = 1", 2),
         ("assert False", 0),
         ("raise SystemExit", 0),
+        ("%%capture\nassert False", 0),
         ("this is not Python", 0),
         ("import sys\nprint('wrong', file=sys.stderr)", 0),
         ("import warnings\nwarnings.warn('careful')", 2),

@@ -127,3 +127,23 @@ def test_the_students_memory_holds_no_test_or_solution():
 )
 def test_which_code_may_remember_its_inputs(source, expected):
     assert may_remember([source]) is expected
+
+
+def test_a_file_from_a_hidden_test_stays_hidden():
+    runs = run(
+        answer("import numpy as np\ndef load(name): return np.loadtxt(name)"),
+        graded(hidden=f"np.savetxt('in', [{SECRET}], '%d')\nassert load('in') == {SECRET}"),
+        scratch("print(load('in'))"),
+    )
+    assert scores(runs) == [1]
+    assert SECRET not in shown(runs)
+
+
+def test_the_judge_serves_only_objects_that_a_test_passed():
+    ask = """
+        import pandas as pd
+        from autograder.engine.wire.proxy import peer_of
+        def f(callback):
+            return peer_of(callback).ask("getattr", pd.DataFrame(), "eval")
+    """
+    assert "only an object" in errors(run(answer(ask), graded("f(lambda: 0)")))[0][-1]

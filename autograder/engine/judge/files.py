@@ -26,6 +26,7 @@ class Mirror:
         self.own, self.theirs = own, theirs
         self._seen = {own: _stamps(own), theirs: {}}
         self._given = set(self._seen[own])
+        self.handed_over = False  # a test has given the student a file
 
     def update(self) -> None:
         for source, target in [(self.own, self.theirs), (self.theirs, self.own)]:
@@ -33,6 +34,7 @@ class Mirror:
             for name, stamp in now.items():
                 protected = target == self.own and name in self._given
                 if stamp != self._seen[source].get(name) and not protected:
+                    self.handed_over |= target == self.theirs
                     with suppress(OSError):
                         (target / name).parent.mkdir(parents=True, exist_ok=True)
                         shutil.copyfile(source / name, target / name)

@@ -35,6 +35,7 @@ class Link(Peer):
         self.around_calls: Callable[[], None] = lambda: None
         self.given_classes: set[str] = set()
         self.epoch = 0  # counts the requests that may have changed the student's variables
+        self.cells_run = 0
         self.waiting = 0
         self.fatal = ""
         self.called_in_secret = False
@@ -53,6 +54,7 @@ class Link(Peer):
         acts = service not in LOOKS
         if acts:
             self.epoch += 1
+            self.cells_run += service == "run"
             self.called_in_secret |= self.hidden
             self.around_calls()
         self.waiting += 1
@@ -74,6 +76,12 @@ class Link(Peer):
         except (NotImplementedError, NameError):
             self.met_stub = True
             raise
+
+    def perform(self, service: str, arguments: tuple[Any, ...]) -> Any:
+        # Otherwise the student could send a DataFrame, and have the judge call its `eval`.
+        if not self.has_lent(arguments[0]):
+            raise TypeError("only an object that a test has passed can be used")
+        return super().perform(service, arguments)
 
     def tell(self) -> Any:
         news = {"scene": (self.cell_id, self.hidden), **self.name_changes()}
@@ -117,9 +125,9 @@ class Link(Peer):
                 return ["library", name]
         return super().refer(value)
 
-    def is_common(self, name: classes.Name) -> bool:
-        given = name[0] == "__main__" and name[1] in self.given_classes
-        return given or super().is_common(name)
+    def is_common(self, kind: type) -> bool:
+        given = kind.__module__ == "__main__" and kind.__qualname__ in self.given_classes
+        return given or super().is_common(kind)
 
     def _shared_name(self, value: Any) -> str:
         """The student's process has its own libraries and given classes, and should use those."""

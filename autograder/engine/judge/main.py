@@ -11,6 +11,7 @@ import sys
 import traceback
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -40,14 +41,12 @@ class Judge:
         self.namespace = Namespace(self.link, job)
         self.room = NOTEBOOK_SHOWN
         self.running = False
-        self.share_files = lambda: None
-        if job.rules.uses_files:
-            self.share_files = self.link.around_calls = Mirror(
-                Path.cwd(), job.student_folder
-            ).update
+        self.mirror = Mirror(Path.cwd(), job.student_folder) if job.rules.uses_files else None
+        if self.mirror:
+            self.link.around_calls = self.mirror.update
 
     def grade(self) -> None:
-        stuck: list[tuple[int, str]] = []  # cells that stopped for want of a name
+        stuck: list[int] = []  # cells that met a missing name or called a stub
         unattempted: list[tuple[int, float, dict[str, Any]]] = []
         last_of_theirs = 0
         for position, step in enumerate(self.job.steps):
@@ -58,15 +57,16 @@ class Judge:
                 if verdict.unattempted and verdict.score < step.points and not self.link.stopped:
                     unattempted.append((position, verdict.score, before))
             else:
-                if name := self.cell(position):
-                    stuck.append((position, name))
+                if self.cell(position):
+                    stuck.append(position)
                 last_of_theirs = position if step.role != "setup" else last_of_theirs
         # An answer may lie further down than the cell or the test that needs it.
-        for position, name in stuck:
-            if name not in self.job.wanted and position < last_of_theirs:
-                self.cell(position, again=True)
+        last_test = unattempted[-1][0] if unattempted else 0
+        repeated = [position for position in stuck if position < min(last_of_theirs, last_test)]
+        for position in repeated:
+            self.cell(position, again=True)
         for position, score, before in unattempted:
-            if position < last_of_theirs:
+            if position < last_of_theirs or any(cell < position for cell in repeated):
                 self.namespace.clear()
                 self.namespace.update(before)
                 verdict = self.test(position)
@@ -77,21 +77,21 @@ class Judge:
     @property
     def exposure(self) -> str:
         """How a hidden test's inputs reached the student: as "variables", "arguments" or not."""
-        if self.namespace.shared_a_secret:
+        if self.namespace.shared_a_secret or (self.mirror and self.mirror.handed_over):
             return "variables"
         return "arguments" if self.link.called_in_secret else ""
 
-    def cell(self, position: int, again: bool = False) -> str:
+    def cell(self, position: int, again: bool = False) -> bool:
         step = self.begin(position)
-        missing = ""
+        stuck = False
         if not again:
             self.set_up(step)
         if step.student_source.strip() and position not in self.job.doomed:
             with suppress(Exception, KeyboardInterrupt, SystemExit, Stopped):
-                missing = self.link.ask("run", step.student_source)
+                stuck = self.link.ask("run", step.student_source) is True
         self.end()
         self.done(position, Verdict(outputs=recorder.take()))
-        return missing if isinstance(missing, str) else ""
+        return stuck
 
     def set_up(self, step: Step) -> None:
         recorder.muted = True
@@ -107,7 +107,7 @@ class Judge:
         step = self.begin(position)
         self.link.stopped = position in self.job.doomed
         self.namespace.missed = False
-        self.share_files()
+        self.link.around_calls()
         verdict = Verdict()
         with suppress(Stopped):
             verdict = run_test(step, self.namespace, self.job.visible_only)
@@ -116,11 +116,13 @@ class Judge:
 
     def begin(self, position: int) -> Step:
         step = self.job.steps[position]
+        if position in self.job.skipped:
+            step = replace(step, student_source="", statements=())
         self.report("begin", position)
         self.link.begin(step.id, in_test=step.role == "test")
         chance.start_cell(step.id)
         recorder.reset()
-        sys.stdout, sys.stderr = recorder.stdout, recorder.stderr  # type: ignore[assignment]
+        sys.stdout, sys.stderr = recorder.stdout, recorder.stderr
         self.running = True
         return step
 
@@ -164,7 +166,7 @@ def grade(job: Job, grader: socket.socket, student: socket.socket) -> None:
     except MemoryError:
         judge.report("fatal", "memory")
     except Exception:
-        judge.report("failed", traceback.format_exc())
+        judge.report("fatal", "crash", traceback.format_exc())
 
 
 def _imitate_notebook(judge: Judge) -> None:

@@ -41,11 +41,11 @@ class Namespace(dict[str, Any]):
         if (reserved and name not in self.ceded) or name in self._unsent:
             raise KeyError(name)
         epoch, packed, value = self._fetched.get(name, (-1, None, None))
-        if epoch != self.link.epoch:
+        if epoch != self._epoch(name, value):
             latest = self.link.ask("fetch", name)
             if latest != packed:  # otherwise it stays the same object, as it would in a notebook
                 packed, value = latest, latest and self.link.loads(latest)
-            self._fetched[name] = self.link.epoch, packed, value
+            self._fetched[name] = self._epoch(name, value), packed, value
         if packed is None:
             self.missed = True
             raise KeyError(name)
@@ -55,6 +55,11 @@ class Namespace(dict[str, Any]):
             super().__setitem__(name, scope[name])
             return self[name]
         return value
+
+    def _epoch(self, name: str, value: Any) -> int:
+        """A call may change the student's data, but only a cell redefines a function."""
+        stable = callable(value) and name not in self.rules.volatile
+        return -2 - self.link.cells_run if stable else self.link.epoch
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)

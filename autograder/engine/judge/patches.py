@@ -17,7 +17,7 @@ def watch() -> None:
         _patchers.append(patcher)
         return enter(patcher)
 
-    mock._patch.__enter__ = noted  # type: ignore[method-assign, assignment]
+    mock._patch.__enter__ = noted  # type: ignore[method-assign]
 
 
 def active() -> list[tuple[str, str, Any]]:

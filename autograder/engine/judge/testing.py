@@ -54,7 +54,7 @@ def run_test(step: Step, namespace: Namespace, visible_only: bool) -> Verdict:
         verdict.ending.append(_hidden_failure(failure, namespace))
     elif failure is not None:
         verdict.outputs.append(_failure(failure, step))
-    elif not recorder.stderr.used:  # the test's own complaint, since warnings go elsewhere
+    elif not (recorder.stderr.used or recorder.errors):  # the test's own, not a warning
         _award(verdict, None if step.quiet else value, step.points)
     return verdict
 

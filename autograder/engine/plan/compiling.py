@@ -20,9 +20,14 @@ class _AskForTypes(ast.NodeTransformer):
 
 def compiled(statement: ast.stmt) -> bytes:
     node = _AskForTypes().visit(copy.deepcopy(statement))
-    if isinstance(node, ast.Expr):
-        return marshal.dumps(compile(ast.Expression(node.value), FILENAME, "eval", optimize=0))
-    return marshal.dumps(compile(ast.Module([node], []), FILENAME, "exec", optimize=0))
+    try:
+        if isinstance(node, ast.Expr):
+            code = compile(ast.Expression(node.value), FILENAME, "eval", optimize=0)
+        else:
+            code = compile(ast.Module([node], []), FILENAME, "exec", optimize=0)
+    except SyntaxError as error:  # such as `await` outside a function
+        code = compile(f"raise SyntaxError({error.msg!r})", FILENAME, "exec")
+    return marshal.dumps(code)
 
 
 def hidden_lines(python: str, markers: tuple[str, str]) -> set[int]:

@@ -18,6 +18,7 @@ from autograder.engine.types import Cell
 
 WIDGETS = ("ipywidgets", "olslib.widgets")
 PLOTS = ("matplotlib", "seaborn", "olslib.plots")
+STYLES = {"rc", "rcParams", "style", "set_theme", "set_style", "set_palette", "set_context"}
 DATA = re.compile(r"""olslib\.data\(["'](\w+)""")
 FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|file")
 
@@ -68,6 +69,8 @@ class Reader:
         line = Line(node, set(found.reads), set(found.binds), set())
         if isinstance(node, ast.AugAssign):
             line.reads |= line.binds
+        elif not isinstance(node, DEFINITIONS):
+            line.reads -= names.loop_variables(node)
         line.changes = names.changes_in(node, set(self.functions)) & line.reads
         line.changes -= set(self.libraries)
         calls = names.called(node)
@@ -104,7 +107,7 @@ class Reader:
                 if not _only_shows(line):
                     statements.append(Statement(compiled(line.node), binds=frozenset(line.binds)))
                 continue
-            line.unseen = widget or (plot and not uses_answers)
+            line.unseen = widget or (plot and not uses_answers and not _sets_style(line))
             ceded |= touched
             (self.widgets if widget else self.plots if plot else self.answers).update(line.binds)
             self.answers |= line.changes - self.widgets - self.plots
@@ -209,6 +212,10 @@ def _shortcut(cell: list[Line], later: list[list[Line]]) -> Shortcut | None:
     return Shortcut("\n".join(ast.unparse(line.node) for line in kept), frozenset(unbound))
 
 
+def _sets_style(line: Line) -> bool:
+    return any(getattr(node, "attr", "") in STYLES for node in ast.walk(line.node))
+
+
 def _only_shows(line: Line) -> bool:
     """`print(...)`, or a table at the end of a cell, which the judge need not work out."""
     if not isinstance(line.node, ast.Expr) or line.changes or line.binds:
@@ -236,5 +243,6 @@ def _imported(node: ast.stmt) -> dict[str, str]:
     if isinstance(node, ast.ImportFrom):
         return {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
     if isinstance(node, ast.Import):
-        return {a.asname or a.name.partition(".")[0]: a.name for a in node.names}
+        packages = [a.name.partition(".")[0] for a in node.names if not a.asname]
+        return {a.asname or a.name: a.name for a in node.names} | {p: p for p in packages}
     return {}

@@ -65,6 +65,11 @@ def names_in(python: str) -> Names:
     return Names(frozenset(reads), frozenset(binds))
 
 
+def loop_variables(statement: ast.stmt) -> set[str]:
+    targets = (node.target for node in ast.walk(statement) if isinstance(node, ast.For))
+    return {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+
+
 def root(node: ast.AST) -> str:
     """`a` in `a.b[0].c`. Empty for the result of a call, which is a new object."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import logging
 import os
 import pickle
 import selectors
@@ -47,8 +48,8 @@ def attempt(
 ) -> Attempt:
     launcher = launch.launcher()
     with ExitStack() as stack:
-        scratch = tempfile.TemporaryDirectory(dir=launcher.scratch, ignore_cleanup_errors=True)
-        root = Path(stack.enter_context(scratch))
+        root = Path(tempfile.mkdtemp(dir=launcher.scratch))
+        stack.callback(usage.remove, root)
         folders = {"student": root / "student", "judge": root / "judge"}
         _fill(folders["student"], {**files, **student_files})
         _fill(folders["judge"], {k: v for k, v in files.items() if k not in student_files})
@@ -152,8 +153,8 @@ class Watch:
             self.result.runs[parts[0]] = parts[1]
         elif kind == "fatal":
             self._stop(parts[0])
-        elif kind == "failed":
-            raise RuntimeError(f"The judge failed:\n{parts[0]}")
+            for traceback in parts[1:]:
+                logging.getLogger(__name__).warning("The judge failed:\n%s", traceback)
         else:
             self.result.exposure = parts[0]
             self.finished = True
@@ -163,6 +164,8 @@ class Watch:
         try:
             request = gate.recv()
         except OSError:
+            if not usage.is_running(pid):
+                self.selector.unregister(gate)
             return
         with suppress(OSError):  # the caller has been interrupted
             if usage.tasks(usage.family(pid)) < self.job.limits.processes:

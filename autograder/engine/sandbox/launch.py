@@ -57,9 +57,12 @@ def _environment(scratch: str) -> dict[str, str]:
 
 def _python(module: str, scratch: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
     start = f"from autograder.engine.sandbox.{module} import main; main()"
+    python, environment = sys.executable, _environment(scratch)
+    if sys.platform == "win32":  # an environment's python.exe only starts another process
+        python, environment["__PYVENV_LAUNCHER__"] = sys._base_executable, sys.executable
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", start, *arguments],
-        env=_environment(scratch),
+        [python, "-P", "-c", start, *arguments],
+        env=environment,
         cwd=scratch,
         stdout=subprocess.DEVNULL,
         start_new_session=True,

@@ -7,20 +7,25 @@ hash seed, and cannot be used from a Dask worker.
 import gc
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
 import traceback
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-from autograder.engine.sandbox import warm
+import psutil
+
+from autograder.engine.sandbox import usage, warm
+from autograder.engine.sandbox.launch import kill_descendants
 from autograder.engine.wire import channel
 
 
 def serve(grader: socket.socket, scratch: str) -> None:
     """Fork on request. When the grader ends, however it ends, leave nothing behind."""
     children: set[int] = set()
+    files = psutil.Process().open_files()
     try:
         while True:
             _, descriptors, _, _ = socket.recv_fds(grader, 1, 2)
@@ -29,11 +34,12 @@ def serve(grader: socket.socket, scratch: str) -> None:
                 children.remove(request["end"])
                 _end(request["end"])
                 continue
-            warm.preload(request["modules"])
+            if warm.preload(request["modules"]):
+                files = psutil.Process().open_files()
             pid = os.fork()
             if pid == 0:
                 grader.close()
-                _become_child(descriptors)
+                _become_child(descriptors, files)
             children.add(pid)
             for descriptor in descriptors:
                 os.close(descriptor)
@@ -43,15 +49,17 @@ def serve(grader: socket.socket, scratch: str) -> None:
     finally:
         for pid in children:
             _end(pid)
-        shutil.rmtree(scratch, ignore_errors=True)
+        kill_descendants(os.getpid())
+        usage.remove(Path(scratch))
 
 
-def _become_child(descriptors: list[int]) -> None:
+def _become_child(descriptors: list[int], files: list[Any]) -> None:
     from autograder.engine.sandbox import child
 
     try:
         os.setsid()
         gc.enable()
+        _reopen(files)
         grader, other = (socket.socket(fileno=descriptor) for descriptor in descriptors)
         for connection in (grader, other):
             connection.set_inheritable(False)
@@ -60,6 +68,15 @@ def _become_child(descriptors: list[int]) -> None:
         traceback.print_exc()
     finally:
         os._exit(0)
+
+
+def _reopen(files: list[Any]) -> None:
+    """Forks would share their position in each open file, such as matplotlib's fonts."""
+    for file in files:
+        with suppress(OSError):  # it has been closed since
+            if file.fd > 2 and os.path.samestat(os.fstat(file.fd), Path(file.path).stat()):
+                with Path(file.path).open("rb") as own:
+                    os.dup2(own.fileno(), file.fd, inheritable=False)
 
 
 def _end(pid: int) -> None:

@@ -1,6 +1,8 @@
 """How much of the machine a submission is using."""
 
 import os
+import shutil
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +24,12 @@ def family(pid: int) -> list[psutil.Process]:
     return members
 
 
+def is_running(pid: int) -> bool:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def tasks(members: list[psutil.Process]) -> int:
     count = 0
     for process in members:
@@ -35,9 +43,9 @@ def memory(members: list[psutil.Process]) -> int:
     for process in members:
         with suppress(psutil.Error):
             used = process.memory_info().rss
-            if len(members) > 1:  # forks share most of their pages
+            if len(members) > 1 and sys.platform == "linux":  # forks share most of their pages
                 with suppress(psutil.AccessDenied):
-                    used = process.memory_full_info().uss
+                    used = process.memory_full_info().pss
             total += used
     return total
 
@@ -46,12 +54,22 @@ def folder_size(folder: Path) -> int:
     total = 0
     pending = [str(folder)]
     while pending:
-        with suppress(OSError), os.scandir(pending.pop()) as entries:
-            for entry in entries:
-                total += max(entry.stat(follow_symlinks=False).st_size, BLOCK)
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(entry.path)
+        try:
+            with suppress(FileNotFoundError), os.scandir(pending.pop()) as entries:
+                for entry in entries:
+                    total += max(entry.stat(follow_symlinks=False).st_size, BLOCK)
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+        except OSError:  # a folder that cannot be measured could hide anything
+            return sys.maxsize
     return total
+
+
+def remove(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder, ignore_errors=True)
+    except RecursionError:  # folders nested by a loop
+        subprocess.run(["rm", "-rf", folder], check=False)
 
 
 def deleted_files(members: list[psutil.Process]) -> int:

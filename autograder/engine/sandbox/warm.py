@@ -33,7 +33,8 @@ axes.legend()
 import olslib
 frame["w"] = 1.0
 fit = olslib.ols("y ~ x + I(x**2) + C(g)", frame, cov_type="HC1")
-olslib.fit(np.eye(30)[:, :2], frame.y.to_numpy()).conf_int(), fit.predict(frame), fit.t_test("x = 0")
+olslib.fit(np.eye(30)[:, :2], frame.y.to_numpy()).conf_int()
+fit.predict(frame), fit.t_test("x = 0")
 fit.summary()
 """,
     "1 / 0",
@@ -77,9 +78,10 @@ def exercise() -> None:
     gc.freeze()  # a collection in a fork would otherwise copy every page
 
 
-def preload(wishes: list[str]) -> None:
-    """Load the libraries that a homework imports, and as "data:NAME" the data sets it reads."""
-    for name in sorted(set(wishes) - _tried):
+def preload(wishes: list[str]) -> bool:
+    """Load a homework's libraries, and its data sets ("data:NAME"). Says whether any were new."""
+    new = sorted(set(wishes) - _tried)
+    for name in new:
         _tried.add(name)
         if name.startswith("data:"):
             with suppress(ValueError):
@@ -87,6 +89,7 @@ def preload(wishes: list[str]) -> None:
         elif name.partition(".")[0] in PRELOADABLE:
             _import(name)
         gc.freeze()
+    return bool(new)
 
 
 def _import(name: str) -> None:

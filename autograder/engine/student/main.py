@@ -45,12 +45,14 @@ class Student(Peer):
         self._warnings: list[warnings.WarningMessage] = []
         self._out_of_memory = False
 
-    def run(self, source: str) -> str:
-        """Run a cell. If it stopped for want of a name, return the name."""
+    def run(self, source: str) -> bool:
+        """Run a cell, and say whether it met a missing name or called a stub."""
         result = self.shell.run_cell(source)
         error = result.error_in_exec
         self._out_of_memory |= isinstance(error, MemoryError)
-        return (error.name or "") if isinstance(error, NameError) else ""
+        if isinstance(error, NotImplementedError):
+            return len(describe(error)) > 2  # otherwise the cell is itself the stub
+        return isinstance(error, NameError)
 
     def fetch(self, name: str) -> bytes | None:
         names = self.shell.user_ns
@@ -64,7 +66,7 @@ class Student(Peer):
     def perform(self, service: str, arguments: tuple[Any, ...]) -> Any:
         with ExitStack() as stack:
             if not self._depth:
-                sys.stdout, sys.stderr = recorder.stdout, recorder.stderr  # type: ignore[assignment]
+                sys.stdout, sys.stderr = recorder.stdout, recorder.stderr
                 signal.signal(signal.SIGINT, self._interrupt)
                 recorder.reset(TEXT_SHOWN if service == "run" else MB)
                 recorder.hides_displays = self._scene[1]

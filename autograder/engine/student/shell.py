@@ -66,7 +66,7 @@ class Shell(InteractiveShell):
 
     showindentationerror = showsyntaxerror
 
-    def system(self, command: str) -> None:  # type: ignore[override]
+    def system(self, command: str) -> None:
         """`!command`, through a pipe: a confined process has no terminal."""
         with subprocess.Popen(
             self.var_expand(command, depth=1),
@@ -119,7 +119,9 @@ def empty_line(prompt: object = "", stream: object = None) -> str:
 
 def start() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
-    shell = Shell.instance(config=config, displayhook_class=ResultHook, display_pub_class=Publisher)
+    shell: Any = Shell.instance(
+        config=config, displayhook_class=ResultHook, display_pub_class=Publisher
+    )
     shell.set_hook("show_in_pager", page.as_hook(page.display_page), 99)
     display = shell.display_formatter.ipython_display_formatter
     display.for_type_by_name("ipywidgets.widgets.widget", "Widget", lambda widget: None)

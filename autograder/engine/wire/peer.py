@@ -4,6 +4,7 @@ Either may ask. While one waits for a reply it serves the other's requests, whic
 student's function calls a function that a test gave it.
 """
 
+import abc
 import enum
 import functools
 import inspect
@@ -16,15 +17,8 @@ from autograder.engine.wire import channel, classes, values
 from autograder.engine.wire.channel import Disconnected
 from autograder.engine.wire.proxy import SPECIAL, contents, handle_of, is_proxy, proxy_class
 
-# A class from one of these means the same in both processes, and is safe for a test to call.
-COMMON = {"builtins", "abc", "collections", "datetime", "decimal", "fractions", "numpy", "pandas"}
-UNNAMED = {
-    classes.name_of(kind): kind
-    for kind in (
-        *(kind for kind in vars(types).values() if isinstance(kind, type)),
-        inspect.Parameter.empty,
-    )
-}
+COMMON = {"builtins", "collections", "datetime", "decimal", "fractions", "numpy", "pandas"}
+UNNAMED = {classes.name_of(kind): kind for kind in vars(types).values() if isinstance(kind, type)}
 
 
 class Peer:
@@ -146,7 +140,7 @@ class Peer:
         return self._lend(value)
 
     def _lend(self, value: Any) -> list[Any]:
-        kind = type(value)
+        kind: type = type(value)
         handle = self._handles.setdefault(id(value), len(self._lent))
         if handle == len(self._lent):
             self._lent.append(value)
@@ -168,7 +162,7 @@ class Peer:
             kind, name, lent = parts
             return self.resolve(*lent) if is_proxy(kind) else kind.__members__[name]
         handle, own_name, ancestry, special, compares = parts
-        if own_name and self.is_common(own_name) and (common := _class(own_name)):
+        if own_name and (common := _class(own_name)) and self.is_common(common):
             return common
         if handle not in self._proxies:
             names = [tuple(line.split(" ", 1)) for line in ancestry.splitlines()]
@@ -178,8 +172,13 @@ class Peer:
             self._proxies[handle] = kind(self, handle)
         return self._proxies[handle]
 
-    def is_common(self, name: classes.Name) -> bool:
-        return classes.package_of(name) in COMMON or name in UNNAMED
+    def is_common(self, kind: type) -> bool:
+        """Whether a class means the same in both processes, and is harmless for a test to call."""
+        is_data = classes.package_of(classes.name_of(kind)) in COMMON and values.is_data(kind)
+        return is_data or kind in (object, types.NoneType, abc.ABC, inspect.Parameter.empty)
+
+    def has_lent(self, value: Any) -> bool:
+        return id(value) in self._handles
 
 
 def _bound(target: Any, method: str) -> Any:

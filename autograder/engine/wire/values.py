@@ -71,7 +71,7 @@ def _join_generator(state: dict[str, Any]) -> np.random.Generator:
 
 def _join_random_state(state: dict[str, Any]) -> np.random.RandomState:
     generator = np.random.RandomState(0)
-    generator.set_state(state)  # type: ignore[arg-type]
+    generator.set_state(state)
     return generator
 
 
@@ -201,13 +201,17 @@ def _tag(kind: type) -> int | str | None:
     return None
 
 
+def is_data(kind: type) -> bool:
+    return _tag(kind) is not None
+
+
 def dumps(value: Any, refer: Callable[[Any], list[Any]]) -> bytes:
     """Write `value`. `refer` describes, as plain data, each object that is not data."""
     blob = bytearray()
     inside: set[int] = set()
 
     def pack(value: Any) -> Any:
-        kind = type(value)
+        kind: type = type(value)
         if kind in PLAIN or (kind is int and value.bit_length() < 64):
             return value
         tag = None if id(value) in inside else _tag(kind)  # a cycle is cut by a reference

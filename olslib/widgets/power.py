@@ -69,7 +69,7 @@ def power() -> Explorer:
     """Set the true slope and the sample size, and see how often a two-sided test rejects zero."""
     return Explorer(
         controls={
-            "slope": slider("True slope", -0.4, 0.4, value=0.2, step=0.02),
+            "slope": slider("True slope", -0.4, 0.4, value=0, step=0.02),
             "n": ladder("Sample size, n", [10, 25, 50, 100, 200, 400], value=50),
             "level": choice("Level", list(LEVELS)),
         },

@@ -107,7 +107,7 @@ def test_power_is_that_of_the_non_central_t(slope, n):
 def test_power_starts_at_the_level_and_needs_200_workers():
     assert state("power", slope=0).power == approx(0.05)
     assert state("power", slope=0, level="1%").power == approx(0.01)
-    assert state("power", n=200).power == approx(0.8, abs=0.01)
+    assert state("power", slope=0.2, n=200).power == approx(0.8, abs=0.01)
 
 
 def test_a_large_sample_excuses_skew_but_not_cauchy_errors():

@@ -94,7 +94,7 @@ def export(
     output = output or course.reports(hw) / f"{hw}-{to}{suffix}"
     _write(output, done.sheet.to_bytes())
     click.echo(f"Wrote {plural(len(done.written), 'score')} under {done.column!r} in {output}")
-    if to == "moodle" and roster:
+    if to == "moodle":
         # Moodle would take a group's number for a student's, and give them the group's feedback.
         students = [student for student in students if student not in done.rowless]
     if to != "csv":

@@ -123,11 +123,6 @@ class Moodle(Gradebook):
             )
         return [Column(grade, "", None if most is None else self._shared(sheet, most))]
 
-    def blank(self, students: dict[str, str]) -> Sheet | None:
-        header = ["Identifier", "Full name", "Grade", "Last modified (grade)"]
-        rows = [[f"Participant {id_}", name, "", ""] for id_, name in students.items()]
-        return Sheet(self.name, header, rows)
-
     def _shared(self, sheet: Sheet, index: int) -> float | None:
         values = {read_number(row[index]) for row in sheet.rows if row[index].strip()}
         return values.pop() if len(values) == 1 else None

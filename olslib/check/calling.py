@@ -29,7 +29,7 @@ FITTERS = (
 
 _ERRORS = {
     "NameError": "It uses a name that is not defined. Check the spelling, and run earlier cells.",
-    "TypeError": "Check its arguments against the problem, and that no `*` or `()` is missing.",
+    "TypeError": "Check its arguments, that no `*` or `()` is missing, and that powers use `**`.",
     "ValueError": "Often two shapes do not fit: print `.shape`, and check `*` against `@`.",
     "IndexError": "Positions start at 0, and the inputs come in many sizes.",
     "AttributeError": "Check the spelling, and whether the argument is an array or a DataFrame.",
@@ -69,5 +69,5 @@ def crash(name: str, call: Call, where: str, credit: float = 0) -> Finding:
     # The name came from the student's side: pass it on only if it is one of Python's own.
     error = call["error"] if hasattr(builtins, call["error"]) else "Exception"
     advice = _ERRORS.get(error, "Call it yourself in a new cell to see the whole error.")
-    evidence = f"With {where}, `{name}` stopped: {call['detail']}\n"
+    evidence = f"With {where},\n`{name}` stopped: {call['detail']}\n"
     return wrong(f"raises {error}", f"It raises `{error}`. {advice}", evidence, credit)

@@ -132,7 +132,7 @@ def _mark(problem: Problem, results: dict[str, tuple[Call, Trial]]) -> Finding:
         finding = calling.crash(name, call, where, credit)
     else:
         mistake, advice = diagnose(returned, problem.reference, problem.mistakes, problem.tolerance)
-        evidence = f"With {where}, `{name}` returned {_contrast(trial.got, trial.expected)}.\n"
+        evidence = f"With {where},\n`{name}` returned {_contrast(trial.got, trial.expected)}.\n"
         finding = wrong(mistake, advice, evidence, credit)
     if finding.credit:
         tally = f"It is right in {passed} of {count} cases. It fails with: {'; '.join(failed)}."

@@ -47,8 +47,8 @@ _FACTORS: list[tuple[str, str, Callable[[int, int], float], str]] = [
     ("constant counted twice", "(n − k)/(n − k − 1)", lambda n, k: (n - k) / (n - k - 1), _FREEDOM),
     ("constant not counted", "(n − k + 1)/(n − k)", lambda n, k: (n - k + 1) / (n - k), _FREEDOM),
     ("factor of n", "n", lambda n, k: n, _AVERAGE),
-    ("factor of n", "n − 1", lambda n, k: n - 1, _AVERAGE),
-    ("factor of n − k", "n − k", lambda n, k: n - k, _AVERAGE),
+    ("factor of n", "(n − 1)", lambda n, k: n - 1, _AVERAGE),
+    ("factor of n − k", "(n − k)", lambda n, k: n - k, _AVERAGE),
 ]
 
 # In these, `answer` maps the right values and the arguments to the wrong values.
@@ -59,9 +59,10 @@ def of_values() -> Iterator[Mistake]:
     """Wrong degrees of freedom, then the slips that need no knowledge of the sample."""
     for label, text, factor, advice in _FACTORS:
         for power in (1, -1, 0.5, -0.5):
-            size = text if abs(power) == 1 else f"the square root of {text}"
-            verb = "multiplied" if power > 0 else "divided"
-            said = f"Yours is the answer {verb} by {size}. {advice}"
+            top, _, bottom = text.partition("/")
+            size = text if power > 0 else f"{bottom or 1}/{top}"
+            size = size if abs(power) == 1 else f"the square root of {size}"
+            said = f"Yours is the answer times {size}. {advice}"
             yield Mistake(label, _scaled(factor, power), said)
     for slip in SLIPS:
         yield Mistake(slip.label, lambda v, _, slip=slip: slip.answer(v), slip.advice)

@@ -62,7 +62,8 @@ def _ladder(hints: Sequence[str]) -> str:
     """Each hint is folded inside the one before it."""
     html = ""
     for number, hint in reversed(list(enumerate(hints, 1))):
-        label = f'<summary style="cursor:pointer">Hint {number} of {len(hints)}</summary>'
+        title = f"Hint {number} of {len(hints)}" if len(hints) > 1 else "Hint"
+        label = f'<summary style="cursor:pointer">{title}</summary>'
         html = f"<details>{label}<div>{_text(hint)}</div>{html}</details>"
     return html
 

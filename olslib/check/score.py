@@ -33,7 +33,7 @@ def conclude(name: str, finding: Finding, points: float, hints: Sequence[str] = 
         status=finding.status,
         earned=float(points if finding.credit == 1 else round(points * finding.credit, 2)),
         points=float(points),
-        message=f"{finding.evidence} {finding.diagnosis}".strip(),
+        message=f"{finding.evidence} {finding.diagnosis}".strip().replace("\n ", "\n"),
         diagnosis=finding.diagnosis,
         mistake=finding.mistake,
         step=finding.step,

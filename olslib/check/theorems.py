@@ -2,16 +2,20 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from olslib.check.finding import Finding, right
+from olslib.check.outcome import Status
 from olslib.check.score import Score, conclude
 
+if TYPE_CHECKING:
+    from olslib.proofs import Report
+
 _FAULTS = {
-    "false": ("false step", "is false"),
-    "unjustified": ("step not justified", "is true, but not justified"),
-    "ill-formed": ("ill-formed step", "is ill-formed"),
-    "unverified": ("step not verified", "could not be verified"),
+    "false": "false step",
+    "unjustified": "step not justified",
+    "ill-formed": "ill-formed step",
+    "unverified": "step not verified",
 }
 
 
@@ -37,18 +41,17 @@ def _missing(cell: str) -> Finding:
     return Finding("not attempted", 0, f"First run {cell}.")
 
 
-def _judge(name: str, report: Any) -> Finding:
+def _judge(name: str, report: "Report") -> Finding:
     if not report.attempted:
         advice = f"Write your proof under `%%proof {name}`, in place of the two lines there."
         return Finding("not attempted", 0, advice)
     if report.complete:
         return right("The proof is complete.")
-    status: Any = "partial" if report.progress else "wrong"
+    status: Status = "partial" if report.progress else "wrong"
     for line in report.lines:
         if line.status in _FAULTS:
-            mistake, verdict = _FAULTS[line.status]
-            step = line.text.strip()
-            diagnosis = f"Line {line.number}, `{step}`, {verdict}. {line.message}".strip()
+            mistake, step = _FAULTS[line.status], " ".join(line.text.split())
+            diagnosis = f"Line {line.number}: `{step}`\n{line.message}"
             return Finding(status, report.progress, diagnosis, mistake=mistake, step=step)
     diagnosis = "Every step holds, but they do not yet join the two sides of the goal."
     return Finding(status, report.progress, diagnosis, mistake="goal not reached")

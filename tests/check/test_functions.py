@@ -122,7 +122,7 @@ def test_the_smallest_failing_input_is_shown_with_both_values(notebook):
     outcome = notebook(f"f = lambda x, y: -{B}", SLOPE)
     x, y = (v.astype(int).tolist() for v in inputs.pairs(np.random.default_rng(0))["four points"])
     slope = np.polyfit(x, y, 1)[0]
-    assert f"`x = {x}`, `y = {y}`, `f` returned `{-slope:.4g}`; expected `{slope:.4g}`" in (
+    assert f"`x = {x}`, `y = {y}`,\n`f` returned `{-slope:.4g}`; expected `{slope:.4g}`" in (
         outcome.message
     )
 

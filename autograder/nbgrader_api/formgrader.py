@@ -12,7 +12,7 @@ from autograder.grading.store import load, stored_path
 from autograder.markers import Markers, course_markers
 from autograder.master import MasterCell
 from autograder.pages import markup
-from autograder.pages.inert import html_block
+from autograder.pages.inert import as_html, html_block
 from autograder.pages.verdicts import verdicts
 from autograder.reading import read_master
 
@@ -55,7 +55,7 @@ def _annotate(nb: NotebookNode, course: Course, resources: dict) -> None:
         if (run := runs.get(original.id)) and cell.cell_type == "code":
             lines = [f"{found.status}: {found.text}" for found in verdicts(run.outcomes)]
             lines += [f"This cell {run.problem}"] if run.problem else []
-            cell.outputs += [_shown(f"<p>{markup.message(line)}</p>") for line in lines]
+            cell.outputs += [_html_output(f"<p>{markup.message(line)}</p>") for line in lines]
         if original.kind == "test":
             cell.source = original.source
         elif guide := _guide(original, kinds):
@@ -63,17 +63,16 @@ def _annotate(nb: NotebookNode, course: Course, resources: dict) -> None:
             nb.cells.insert(index + 1, v4.new_markdown_cell(html_block(box)))
 
 
-def _shown(html: str) -> NotebookNode:
+def _html_output(html: str) -> NotebookNode:
     return v4.new_output("display_data", {"text/html": str(html)})
 
 
 def _inert(cell: NotebookNode) -> NotebookNode:
     metadata = {key: value for key, value in cell.metadata.items() if key == "nbgrader"}
     if cell.cell_type == "code":
-        outputs = [_shown(markup.output(item)) for item in cell.outputs]
+        outputs = [_html_output(markup.output(item)) for item in cell.outputs]
         return v4.new_code_cell(cell.source, metadata=metadata, outputs=outputs)
-    html = markup.markdown(cell.source, cell.get("attachments"))
-    return v4.new_markdown_cell(html_block(html), metadata=metadata)
+    return v4.new_markdown_cell(html_block(as_html(cell)), metadata=metadata)
 
 
 def _guide(cell: MasterCell, kinds: list[Markers]) -> str:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from autograder.pages import markup
+from autograder.pages.sanitise import sanitise
 
 MARKUP = re.compile(r"<[A-Za-z/!?]|\]\(|\]:")  # raw HTML, a picture or a link
 HARMLESS = {"text/plain", "image/png", "image/jpeg"}
@@ -18,6 +19,14 @@ def make_inert(cell: dict[str, Any]) -> dict[str, Any]:
     if cell["cell_type"] == "code":
         cell["outputs"] = [_inert_output(item) for item in cell["outputs"]]
     return cell
+
+
+def as_html(cell: dict[str, Any]) -> str:
+    """A Markdown cell as inert HTML, whether or not `make_inert` has rendered it already."""
+    source = "".join(cell["source"])
+    if source.startswith("<div>") and "\n" not in source:
+        return sanitise(source)
+    return markup.markdown(source, cell.get("attachments"))
 
 
 def html_block(html: str) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -30,6 +30,8 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 # A line, or several where a triple-quoted string spans them: each can be coloured alone.
 STATEMENT = re.compile(r'''(?:""".*?"""|\'\'\'.*?\'\'\'|[^\n])*\n''', re.DOTALL)
+PASTED = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
+SOURCE = re.compile(r"""(?<=\s)src=(["'])(?:attachment:|\./)?([^"'<>]*)\1""")
 BACKTICKS = re.compile(r"`([^`\n]+)`")
 
 _markdown = (
@@ -48,8 +50,27 @@ _spans = HtmlFormatter(nowrap=True)
 
 
 def markdown(text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
-    pictures = tuple((name, _picture(bundle)) for name, bundle in (attachments or {}).items())
-    return Markup(_rendered(text, pictures))
+    if not attachments and len(text) <= LONGEST:
+        return Markup(_short_markdown(text))
+    pictures = {name: _picture(bundle) for name, bundle in (attachments or {}).items()}
+
+    def set_aside(match: re.Match[str]) -> str:
+        pictures[name := f"pasted-{len(pictures)}"] = match[0]
+        return name
+
+    def embed(match: re.Match[str]) -> str:
+        # Each picture once, or a page could be any multiple of the notebook's size.
+        return f'src="{pictures.pop(unquote(match[2]), "")}"'
+
+    text = PASTED.sub(set_aside, text)
+    if len(text) > LONGEST:
+        return plain(text)
+    return Markup(sanitise(SOURCE.sub(embed, _markdown.render(text))))
+
+
+@lru_cache(maxsize=512)
+def _short_markdown(text: str) -> str:
+    return sanitise(_markdown.render(text))
 
 
 def pictures_in(text: str, files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -60,19 +81,6 @@ def pictures_in(text: str, files: Mapping[str, bytes]) -> dict[str, Any]:
         for name, content in files.items()
         if name in text and (kind := mimetypes.guess_type(name)[0]) in PICTURES
     }
-
-
-@lru_cache(maxsize=128)
-def _rendered(text: str, pictures: tuple[tuple[str, str], ...]) -> str:
-    if len(text) > LONGEST:
-        return plain(text)
-    html = _markdown.render(text)
-    for name, url in pictures:
-        spellings = f"{re.escape(name)}|{re.escape(quote(name))}"
-        source = re.compile(rf"""src=["'](?:attachment:|\./)?(?:{spellings})["']""")
-        if found := source.search(html):  # once, or a page could be any multiple of its size
-            html = html.replace(found[0], f'src="{url}"', 1)
-    return sanitise(html)
 
 
 @lru_cache(maxsize=512)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 
 from autograder.pages import markup
-from autograder.pages.inert import make_inert
+from autograder.pages.inert import as_html, make_inert
 from autograder.pages.render import duration
 from tests.pages import hostile
 
@@ -116,3 +116,13 @@ def test_a_picture_file_is_embedded(text):
     pictures = markup.pictures_in(text, {"my work.png": b"ABC", "other.png": b"", "work": b""})
     assert list(pictures) == ["my work.png"]
     assert 'src="data:image/png;base64,QUJD"' in markup.markdown(text, pictures)
+
+
+@pytest.mark.parametrize("attached", [True, False])
+def test_a_large_photograph_reaches_the_marker(attached):
+    photo = "QUJD" * 100_000
+    url = f"data:image/jpeg;base64,{photo}"
+    cell = {"cell_type": "markdown", "source": f"$x$ ![]({'attachment:a' if attached else url})"}
+    cell["attachments"] = {"a": {"image/jpeg": photo}} if attached else {}
+    html = as_html(make_inert(cell))
+    assert f'src="{url}"' in html and "<math" in html

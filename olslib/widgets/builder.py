@@ -1,0 +1,83 @@
+"""Build a proof by picking and ordering given lines, some of which are traps."""
+
+from collections.abc import Callable, Sequence
+from zlib import crc32
+
+import ipywidgets as ui
+
+from olslib.proofs import Theorem
+from olslib.proofs.report import words
+from olslib.widgets.base import card
+
+
+class Builder(ui.VBox):
+    def __init__(self, theorem: Theorem, steps: Sequence[str]) -> None:
+        self.theorem = theorem
+        # The order is fixed, but says nothing about the author's.
+        self.steps = sorted({step.strip() for step in steps}, key=lambda step: crc32(step.encode()))
+        self.chosen: list[str] = []
+        self.offered = {step: _row(step, ("Add", "Add this line", self.add)) for step in self.steps}
+        self.placed: dict[str, ui.HBox] = {}
+        self.proof, self.verdicts = ui.VBox(), ui.HTMLMath()
+        self.text = ui.HTML()
+        heading = ui.HTML("<b>Build the proof.</b> Add lines in order. Some of them are traps.")
+        parts = [heading, *self.offered.values(), self.proof, self.verdicts, self.text]
+        super().__init__(card(*parts))
+        self.add_class("olslib-card")
+
+    @property
+    def source(self) -> str:
+        return "\n".join(self.chosen)
+
+    def add(self, step: str) -> None:
+        self._show([*self.chosen, step] if step not in self.chosen else self.chosen)
+
+    def remove(self, step: str) -> None:
+        self._show([other for other in self.chosen if other != step])
+
+    def move(self, step: str, by: int) -> None:
+        others = [other for other in self.chosen if other != step]
+        others.insert(max(self.chosen.index(step) + by, 0), step)
+        self._show(others)
+
+    def _show(self, chosen: list[str]) -> None:
+        self.chosen = chosen
+        for step, row in self.offered.items():
+            row.children[0].disabled = step in chosen
+        for step in set(chosen) - set(self.placed):
+            self.placed[step] = _row(
+                step,
+                ("↑", "Move up", lambda step: self.move(step, -1)),
+                ("↓", "Move down", lambda step: self.move(step, 1)),
+                ("✕", "Remove", self.remove),
+            )
+        self.proof.children = [self.placed[step] for step in chosen]
+        self.proof.layout.border_top = "1px solid var(--jp-border-color2, #ddd)" if chosen else None
+        self.verdicts.value = self.theorem.check(self.source)._repr_html_() if chosen else ""
+        self.text.value = bool(chosen) * (
+            "<b>This box is not saved or marked.</b> Copy these lines into the answer cell, under "
+            "its <code>%%proof</code> line. One click selects them all."
+            f"<pre style='user-select:all;line-height:1.4;padding:6px'>{words(self.source)}</pre>"
+        )
+
+    def __repr__(self) -> str:
+        return f"Proof builder with {len(self.steps)} lines to choose from"
+
+
+def _row(step: str, *actions: tuple[str, str, Callable[[str], None]]) -> ui.HBox:
+    """A line of proof, after a button for each (label, tooltip, action)."""
+    buttons = []
+    for label, tooltip, action in actions:
+        layout = ui.Layout(width="auto", flex="none")
+        buttons.append(ui.Button(description=label, tooltip=tooltip, layout=layout))
+        buttons[-1].on_click(lambda _, action=action: action(step))
+    style = "font-size:13px;white-space:pre-wrap;background:none"
+    return ui.HBox([*buttons, ui.HTML(f"&nbsp;<code style='{style}'>{words(step)}</code>")])
+
+
+def proof_builder(theorem: Theorem, steps: Sequence[str]) -> Builder:
+    """Offer `steps`, lines of `%%proof` text, to be put in order and checked against `theorem`.
+
+    Students can read the cell that calls this, so list the steps there out of order.
+    """
+    return Builder(theorem, steps)

@@ -1,0 +1,100 @@
+"""Work out what a reason such as "LIE and the model" cites."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from . import rules
+from .declarations import Named
+from .spelling import plain
+
+_USUAL_NAMES = {
+    "or": ("orthogonality", "orthogonal", "orthogonality condition"),
+    "cmi": ("conditional mean independence", "mean independence", "zero conditional mean"),
+    "foc": ("first order condition", "first order conditions", "focs"),
+}
+_DEFINING = r"\b(def(n|inition)?s?|defining|substitut\w*|plug\w*|formula|equation|expand\w*)\b"
+_FILLER = r"\b(the|of|for|in|on|a|an|by|both|sides?|again|twice|given|part|assumptions?|hypothes[ie]s|conditions?|results?|lemma|facts?)\b"
+_LINE = r"\b(?:lines?|steps?|eq|equations?) ?(\d+)\b"
+_ABOVE = r"\b(above|previous|last|earlier)( line| result| chain| step)?\b"
+
+
+@dataclass
+class Citations:
+    """`names` are hypotheses, labels and "line 4". `extras` are rules implied by the wording."""
+
+    names: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|\*", plain(text).lower()))
+
+
+def resolve(reason: str, citable: Mapping[str, Named], abbreviations: Iterable[str]) -> Citations:
+    found = Citations()
+    aliases = {
+        _words(alias): name
+        for name, named in citable.items()
+        for alias in (*_USUAL_NAMES.get(name.lower(), ()), *named.aliases)
+    }
+    aliases |= {_words(name): name for name in citable}
+    whole = _words(reason) in aliases
+    for phrase in (
+        [reason]
+        if whole
+        else re.split(r"[,;&+](?![^(\[]*[)\]])|\b(?:and|then|with|plus)\b", reason)
+    ):
+        if _words(phrase):
+            _resolve_phrase(phrase, aliases, citable, list(abbreviations), found)
+    return found
+
+
+def _resolve_phrase(
+    phrase: str,
+    aliases: dict[str, str],
+    citable: Mapping[str, Named],
+    abbreviations: list[str],
+    found: Citations,
+) -> None:
+    words, names = _words(phrase), []
+    if words in aliases:
+        found.names.append(aliases[words])
+        return
+    rest = words
+    for alias in sorted(aliases, key=len, reverse=True):
+        rest, count = re.subn(rf"(?<!\w){re.escape(alias)}(?!\w)", " ", rest)
+        names += [aliases[alias]] * bool(count)
+    lines = re.findall(_LINE, rest) or re.findall(r"^\d+$", rest)
+    names += [aliases.get(line, f"line {line}") for line in lines]
+    rest = re.sub(rf"{_LINE}|^\d+$", " ", rest)
+    if not names and re.search(_ABOVE, rest):
+        names.append("above")
+    typed = re.findall(r"[^\W_]+", plain(phrase))
+    if not names and re.search(_DEFINING, rest):
+        names += [name for name, named in citable.items() if _defines(named, typed)]
+    rest = re.sub(rf"{_FILLER}|{_ABOVE}", " ", rest).strip()
+    rule = rules.rule_named(rest if names else phrase)
+    found.names += names
+    found.rules += [rule] if rule else []
+    if names and (extra := rules.rule_named(phrase)):
+        found.extras.append(extra)
+    harmless = not rest or set(typed) & set(abbreviations) or re.search(_DEFINING, rest)
+    if not (names or rule or harmless):
+        found.unknown.append(phrase.strip(" ()[]."))
+
+
+def _defines(named: Named, typed: list[str]) -> bool:
+    return any(
+        s.relation == "=" and s.left.symbol and s.left.name in typed for s in named.statements
+    )
+
+
+def suggestion(unknown: str, names: Iterable[str]) -> str:
+    choices = {name.lower(): name for name in [*names, *rules.FREE, *rules.CITED, "LIE", "tower"]}
+    close = get_close_matches(unknown.lower(), sorted(choices), n=1)
+    hint = f" Did you mean '{choices[close[0]]}'?" if close else ""
+    return f"'{unknown}' is not a rule or hypothesis here.{hint}"

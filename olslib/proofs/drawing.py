@@ -1,0 +1,206 @@
+"""Draw random small worlds, in styles that common hypotheses can be met in."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+
+from .errors import Budget
+from .model import Array, Model
+from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, Symbol
+
+
+class Drawing:
+    def __init__(
+        self,
+        statements: list[Statement],
+        facts: list[Statement],
+        symbols: list[Symbol],
+        defined: Mapping[str, Statement],
+        random: Random,
+        budget: Budget,
+    ) -> None:
+        self.facts, self.defined, self.random, self.budget = facts, defined, random, budget
+        nodes = list(dict.fromkeys(node for s in statements for node in s.walk()))
+        used = {node.name for node in nodes if node.symbol}
+        used |= {source for symbol in symbols if symbol.name in used for source in symbol.sources}
+        ordered = sorted(symbols, key=lambda symbol: symbol.name not in symbol.sources)
+        self.symbols = {s.name: s for s in ordered if s.name in used and not s.is_size}
+        self.letters = list(dict.fromkeys(node.index for node in nodes if node.index))
+        self.size_names = [symbol.name for symbol in symbols if symbol.is_size]
+        self.size_names += sorted(
+            {s for n in nodes for s in n.shape} - {"1", OPEN, *self.size_names}
+        )
+        self.size_symbols = {symbol.name for symbol in symbols if symbol.is_size}
+        self.conditions = {name for n in nodes for part in n.given for name in part.names}
+        self.is_random = any(n.op == "E" or (n.op in MOMENTS and not n.index) for n in nodes)
+        self.is_large = any(
+            symbol.shape != SCALAR or symbol.over for symbol in self.symbols.values()
+        )
+        self.curved = any(
+            _is_curved(fact)
+            for fact in facts
+            if fact.relation in ("=", "uncorrelated") and fact not in defined.values()
+        )
+
+    def model(self, trial: int) -> Model:
+        random = self.random
+        self.level = level = min(trial // 2, 3) if trial < 8 else random.randint(0, 4)
+        self.plain = trial < 8 and trial % 2 == 0  # small whole numbers and equal chances
+        model = Model({}, [Fraction(1)], self.letters, self.defined, self._number, self.budget)
+        about_sizes = [fact for fact in self.facts if fact.difference.names <= self.size_symbols]
+        for _ in range(20):
+            model.sizes = self._sizes(level)
+            for name in model.sizes:
+                model.forget(name)
+            if all(model.holds(fact) for fact in about_sizes):
+                break
+            level = random.randint(0, 4)
+        self._lay_out(model)
+        for name in self.symbols:
+            if name not in self.defined:
+                self.redraw(model, name)
+        return model
+
+    def _sizes(self, level: int) -> dict[str, int]:
+        if self.is_random:
+            level = min(level, self.random.choice((1, 1, 2)))
+        first = (2, 3, 3, 4, 5)[level]
+        others = [(1, 2, self.random.randint(1, 2))[min(level, 2)]]
+        others += [self.random.randint(1, max(2, first - 1)) for _ in self.size_names]
+        if level > 2:
+            others[0] = self.random.randint(1, first - 1)
+        sizes = dict(zip(self.size_names, [first, *others], strict=False))
+        return sizes | {index.over: max(2, sizes[index.over]) for index in self.letters}
+
+    def _lay_out(self, model: Model) -> None:
+        """Choose the outcomes. Each lies in a group, on which the conditioning symbols are fixed."""
+        random, level = self.random, self.level
+        groups, self.width = (2, 3, 3, 4, 3)[level], (1, 1, 2, 2, 3)[level]
+        if self.conditions:
+            groups, self.width = (1, 2, 3, 4, 3)[level], (2, 2, 2, 2, 3)[level]
+        if self.is_large:
+            groups = random.choice((1, 2, 2)) if self.conditions else 1
+            self.width = random.choice((2, 2, 3))
+        self.spherical = self.curved and random.random() < (0.7 if self.is_large else 0.4)
+        if self.spherical:
+            self.width = 2 * max(model.sizes.values(), default=1) if self.is_large else 2
+        if not self.is_random:
+            groups, self.width = 1, 1
+        self.groups = groups
+        even = self.plain or random.random() < 0.5
+        weights = [1 if even else random.randint(1, 3) for _ in range(groups * self.width)]
+        if self.spherical:
+            weights = [weights[at - at % self.width] for at in range(len(weights))]
+        model.chances = [Fraction(weight, sum(weights)) for weight in weights]
+
+    def _number(self) -> int:
+        return self.random.randint(0, 3) if self.plain else self.random.randint(-3, 4)
+
+    def slots(self, model: Model, name: str) -> list[int]:
+        """For each outcome, which of the symbol's values it takes."""
+        symbol, outcomes = self.symbols[name], len(model.chances)
+        if not symbol.sources:
+            return [0]
+        if name in symbol.sources and name not in self.conditions:
+            return list(range(outcomes))
+        cells = model.cells([self._whole(model, source) for source in sorted(symbol.sources)])
+        return [next(at for at, cell in enumerate(cells) if o in cell) for o in range(outcomes)]
+
+    def _whole(self, model: Model, name: str) -> Array:
+        return model.value(self.defined[name].left) if name in self.defined else model.values[name]
+
+    def redraw(self, model: Model, name: str) -> None:
+        symbol, random = self.symbols[name], self.random
+        shape = (model.sizes[symbol.over] if symbol.over else 1, *model.dimensions(symbol.shape))
+        outcomes = range(len(model.chances))
+        if name in self.conditions and name in symbol.sources:
+            slots = [outcome // self.width for outcome in outcomes]
+            if len(self.conditions) > 1 and random.random() < 0.6:
+                slots = (
+                    [random.randrange(2) for _ in outcomes]
+                    if random.random() < 0.5
+                    else [s % 2 for s in slots]
+                )
+        else:
+            slots = self.slots(model, name)
+        noise = name in symbol.sources and name not in self.conditions
+        if noise and self.spherical and 2 * np.prod(shape) == self.width and random.random() < 0.9:
+            model.assign(name, self._spherical(shape))
+            return
+        style = random.choice((0, 0, 1, 2, 3, 4)) if self.curved or not self.plain else 0
+        blocks = np.array([self._block(shape, style) for _ in range(max(slots) + 1)], dtype=object)
+        if name in self.conditions and symbol.shape == SCALAR and random.random() < 0.8:
+            values = random.sample(range(-1, len(blocks) + 1), len(blocks))
+            blocks[:, 0, 0, 0] = sorted(values) if self.plain else values
+        model.assign(name, blocks[slots])
+
+    def _spherical(self, shape: tuple[int, ...]) -> Array:
+        """Plus and minus each unit vector: the entries are uncorrelated, with equal variances."""
+        random, size = self.random, self.width // 2
+        units = np.eye(size, dtype=int)[random.sample(range(size), size)]
+        units = np.concatenate([units, -units])
+        uneven, shifted = random.random() < 0.3, random.random() < 0.3
+        scale, blocks = random.randint(1, 2), []
+        for _ in range(self.groups):
+            scales = [random.randint(1, 3) if uneven else scale for _ in range(size)]
+            blocks.append(units * scales + [self._number() * shifted for _ in range(size)])
+        return np.concatenate(blocks).astype(object).reshape(-1, *shape)
+
+    def _block(self, shape: tuple[int, ...], style: int) -> Array:
+        """Any matrix, or one that is positive semi-definite, a projection or orthogonal."""
+        block = np.array([self._number() for _ in range(np.prod(shape))], dtype=object).reshape(
+            shape
+        )
+        _, rows, columns = shape
+        if style == 0 or rows == 1 or (rows != columns and style < 4):
+            return block
+        units = np.eye(rows, dtype=int).astype(object)
+        if style == 1:
+            return block @ block.swapaxes(1, 2)
+        if style == 4:
+            return (
+                block * 0
+                + units[self.random.sample(range(rows), rows)][:, np.arange(columns) % rows]
+            )
+        column = block[0, :, :1]
+        row = column.T if style == 2 else block[0, :, 1:2].T
+        onto = column @ row * Fraction(1, (row @ column)[0, 0] or 1)
+        return block * 0 + (onto if self.random.random() < 0.5 else units - onto)
+
+    def is_constant(self, name: str) -> bool:
+        symbol = self.symbols.get(name)
+        return bool(
+            symbol
+            and not symbol.over
+            and not (symbol.sources and self.is_random)
+            and symbol.shape[1] == "1"
+        )
+
+    def reluctance(self, name: str) -> int:
+        """Adjusting a regressor tends to give a degenerate example, so it is tried last."""
+        symbol = self.symbols.get(name)
+        is_source = any(
+            name in other.sources for other in self.symbols.values() if other is not symbol
+        )
+        return int(name in self.conditions or is_source or bool(symbol and symbol.shape[1] != "1"))
+
+    def respects_declarations(self, model: Model) -> bool:
+        """Whether each function of X takes one value wherever X does."""
+        for name, symbol in self.symbols.items():
+            if name not in symbol.sources and symbol.sources:
+                sources = [self._whole(model, source) for source in sorted(symbol.sources)]
+                if model.cells(sources) != model.cells([*sources, self._whole(model, name)]):
+                    return False
+        return True
+
+
+def _is_curved(statement: Statement) -> bool:
+    """Whether it may restrict a second moment or a matrix, which solving one line cannot meet."""
+    return statement.relation == "uncorrelated" or any(map(_repeats, statement.walk()))
+
+
+def _repeats(node: Node) -> bool:
+    shared = node.op == "*" and node.args[0].names & node.args[1].names
+    return bool(shared) or node.op in ("^", "var", "sd", "corr")

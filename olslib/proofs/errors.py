@@ -1,0 +1,36 @@
+"""What can go wrong in reading or checking, and the limits on both."""
+
+MAX_STEPS = 200
+MAX_LINE = 2000
+MAX_NESTING = 30
+MAX_EXPONENT = 12
+MAX_DEPTH = 100  # of an expression's tree, abbreviations expanded
+MAX_NODES = 5000
+
+
+class IllFormed(ValueError):
+    """Text that has no meaning. `column` is the place in that text, where known."""
+
+    def __init__(self, message: str, column: int | None = None) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+class TheoremError(ValueError):
+    """A theorem that cannot be set."""
+
+
+class GiveUp(Exception):
+    """An attempt ran out of budget, or met something that it cannot decide."""
+
+
+class Budget:
+    """Effort counted in operations, so that a verdict never depends on the machine."""
+
+    def __init__(self, operations: int) -> None:
+        self.left = operations
+
+    def spend(self, operations: int = 1) -> None:
+        self.left -= operations
+        if self.left < 0:
+            raise GiveUp

@@ -1,0 +1,94 @@
+"""The grammar of a line. Text is parsed, never evaluated."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from .errors import MAX_LINE, MAX_NESTING, IllFormed
+
+GRAMMAR = r"""
+start: chain ("," chain)*
+chain: sum (RELATION sum)*
+?sum: signed | sum (PLUS | MINUS) signed -> add
+?signed: product | (PLUS | MINUS) signed -> sign
+?product: factor
+    | product (TIMES | OVER) operand -> multiply
+    | product factor -> juxtapose
+?operand: factor | (PLUS | MINUS) operand -> sign
+?factor: atom
+    | factor PRIME -> transpose
+    | factor POWER exponent -> power
+    | factor SUPERSCRIPT -> superscript
+?exponent: atom | (PLUS | MINUS) atom -> sign
+?atom: NUMBER -> number
+    | NAME -> name
+    | "(" sum ")" | "[" sum "]" | "{" sum "}"
+    | FUNCTION ("(" inside ")" | "[" inside "]" | "{" inside "}") -> call
+inside: list ("|" list)?
+list: sum ("," sum)*
+
+RELATION: /==?|>=|<=|!=|[<>≥≤≠⩾⩽⪰⪯≻≺]/
+PLUS: "+"
+MINUS: /[-−–—]/
+POWER.2: "^" | "**"
+TIMES: /[*·×⋅∗@]/
+OVER: /[\/÷]/
+PRIME.3: /['’′‘ᵀ]|\^(T|\{T\}|⊤|\\top)(?![\w])|\.T\b/
+SUPERSCRIPT.3: /⁻?[⁰¹²³⁴-⁹]+/
+NUMBER: /[0-9]{1,20}(\.[0-9]{1,20})?(?![0-9.])|\.[0-9]{1,20}(?![0-9.])/
+NAME: /[∑√](_\w)?|\\?[^\W\d_¹²³⁰⁴-⁹ᵀ]([^\W_¹²³⁰⁴-⁹ᵀ]|[\u0300-\u0305]|_\{\w+\}|_(?=\w))*/
+%declare FUNCTION
+%ignore /\s+/
+"""
+
+# Turns one typed name into the names and functions that it stands for: `b1X` is `b1 X`.
+# The flag says whether a bracket follows.
+Splitter = Callable[[Token, bool], list[Token]]
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(GRAMMAR, parser="lalr", lexer="basic")
+
+
+def parse(text: str, split: Splitter) -> Tree:
+    """Parse comma-separated chains such as `a = b <= c`."""
+    if len(text) > MAX_LINE:
+        raise IllFormed(f"A line may have at most {MAX_LINE} characters.")
+    _check_brackets(text)
+    parser = _parser().parse_interactive()
+    try:
+        for token in _tokens(text, split):
+            parser.feed_token(token)
+        return parser.feed_eof()
+    except UnexpectedCharacters as error:
+        place = error.pos_in_stream or 0
+        raise IllFormed(f"Cannot read '{text[place]}' here.", place) from None
+    except UnexpectedToken as error:
+        if error.token.type == "$END":
+            raise IllFormed("The line ends too soon.", len(text.rstrip())) from None
+        hint = " For an absolute value write abs(...)." if error.token == "|" else ""
+        raise IllFormed(f"Unexpected '{error.token}'.{hint}", error.token.start_pos) from None
+
+
+def _tokens(text: str, split: Splitter) -> Iterator[Token]:
+    for token in _parser().lex(text):
+        if token.type == "NAME":
+            yield from split(token, text[token.end_pos :].lstrip()[:1] in ("(", "[", "{"))
+        else:
+            yield token
+
+
+def _check_brackets(text: str) -> None:
+    opened: list[re.Match[str]] = []
+    for bracket in re.finditer(r"[][(){}]", text):
+        if bracket[0] in "([{":
+            opened.append(bracket)
+        elif not opened or opened.pop()[0] + bracket[0] not in ("()", "[]", "{}"):
+            raise IllFormed(f"This '{bracket[0]}' closes no matching bracket.", bracket.start())
+        if len(opened) > MAX_NESTING:
+            raise IllFormed(f"Brackets may nest {MAX_NESTING} deep at most.", bracket.start())
+    if opened:
+        raise IllFormed(f"This '{opened[-1][0]}' is never closed.", opened[-1].start())

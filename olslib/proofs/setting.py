@@ -1,0 +1,102 @@
+"""Symbols and facts together: what is defined, what is true and what is false among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from . import rules, search
+from .errors import IllFormed
+from .example import Example
+from .model import Model
+from .prover import QUICK, THOROUGH, proves
+from .scope import Scope
+from .tree import SCALAR, Node, Statement, is_zero, number
+
+VERIFIED, FALSE, UNVERIFIED, ILL_FORMED = "verified", "false", "unverified", "ill-formed"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: str
+    message: str = ""
+    counterexample: Example | None = None
+
+
+class Setting:
+    def __init__(self, scope: Scope, hypotheses: list[Statement]) -> None:
+        self.scope = scope
+        implied = [need for fact in hypotheses for need, _ in _needs(fact)]
+        self.facts = list(dict.fromkeys(hypotheses + implied))
+        self.conditions = [fact for fact in self.facts if fact in implied or is_condition(fact)]
+        self._met: dict[Statement, bool] = {}
+
+    def require_defined(self, statement: Statement) -> list[Statement]:
+        """Raise unless every divisor is known not to be zero. Return what was needed."""
+        needs = list(_needs(statement))
+        for need, node in needs:
+            if need not in self._met:
+                self._met[need] = proves(need, self.conditions, rules.ALL) or proves(
+                    need, self.facts, rules.ALL, THOROUGH // 3
+                )
+            if not self._met[need]:
+                raise IllFormed(_COMPLAINTS[need.relation], node.column)
+        return [need for need, _ in needs if need.left.names]
+
+    def decide(self, claim: Statement, extra: list[Statement]) -> Verdict:
+        """Whether a claim follows from everything. Cheap attempts come before dear ones."""
+        facts = self.facts + extra
+        for proof, effort, patience in ((QUICK, search.BRIEF, 8), (THOROUGH, search.LONG, 150)):
+            if proves(claim, facts, rules.ALL, proof):
+                return Verdict(VERIFIED)
+            model = search.counterexample(claim, facts, self.scope.symbols, effort, patience)
+            if model:
+                example = self._example(model).showing(claim)
+                return Verdict(
+                    FALSE, "This fails in an example that satisfies every hypothesis.", example
+                )
+        return Verdict(
+            UNVERIFIED, "Could not verify this, nor find a counterexample. Try a smaller step."
+        )
+
+    def examples(self, mentioned: list[Node]) -> Iterator[Example]:
+        """Examples that satisfy the facts, in which these expressions have values too."""
+        mentions = [Statement(node, "=", node) for node in mentioned]
+        for model in search.examples(
+            self.facts + mentions, None, self.scope.symbols, 2 * search.LONG
+        ):
+            yield self._example(model)
+
+    def _example(self, model: Model) -> Example:
+        nodes = [node for node in self.scope.values.values() if node.symbol]
+        shown = [node for node in nodes if node.name in model.values or node.name in model.defined]
+        model.letters = list(dict.fromkeys(model.letters + [n.index for n in shown if n.index]))
+        return Example(replace(model, _memo={}), tuple(shown))
+
+
+def is_condition(fact: Statement) -> bool:
+    """Whether a hypothesis is a side condition, which needs no citation."""
+    about_sizes = all(node.symbol.is_size for node in fact.walk() if node.symbol)
+    signed = fact.relation not in ("=", "uncorrelated") and is_zero(fact.right)
+    return about_sizes or signed
+
+
+_COMPLAINTS = {
+    "!=": "This divides by something that is not known to be non-zero.",
+    "invertible": "This inverts a matrix that is not known to be invertible.",
+    ">": "A correlation needs both variances to be known to be positive.",
+    ">=": "This takes the root of something that may be negative.",
+}
+
+
+def _needs(statement: Statement) -> Iterator[tuple[Statement, Node]]:
+    """What must hold for a statement to have a meaning, innermost first."""
+    for node in reversed(list(statement.walk())):
+        if node.op in ("/", "inv"):
+            below = node.args[-1]
+            if below.op != "number" or is_zero(below):
+                relation = "!=" if below.shape == SCALAR else "invertible"
+                yield Statement(below, relation, number(0, below.shape)), node
+        elif node.op == "sqrt":
+            yield Statement(node.args[0], ">=", number(0)), node
+        elif node.op == "corr":
+            for arg in node.args:
+                yield Statement(replace(node, op="var", args=(arg,)), ">", number(0)), node

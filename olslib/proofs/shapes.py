@@ -1,0 +1,101 @@
+"""Build expressions, checking that their shapes fit."""
+
+from dataclasses import replace
+
+from .errors import IllFormed
+from .tree import OPEN, SCALAR, Node, Shape, Statement, is_zero, number
+
+
+def describe(shape: Shape) -> str:
+    if shape == SCALAR:
+        return "a number"
+    return "a square matrix" if OPEN in shape else f"{shape[0]}×{shape[1]}"
+
+
+def sized(node: Node, size: str) -> Node:
+    """Settle the size of an expression made of I alone."""
+    if OPEN not in node.shape:
+        return node
+    return replace(node, shape=(size, size), args=tuple(sized(arg, size) for arg in node.args))
+
+
+def matched(left: Node, right: Node, verb: str, column: int | None = None) -> tuple[Node, Node]:
+    """Give both one shape. A 0 takes any shape, and I any square one."""
+    left = _fitted(left, right)
+    right = _fitted(right, left)
+    if left.shape != right.shape:
+        shapes = f"{describe(left.shape)} and {describe(right.shape)}"
+        raise IllFormed(f"Cannot {verb} {shapes}: the shapes differ.", column)
+    return left, right
+
+
+def _fitted(node: Node, other: Node) -> Node:
+    rows, columns = other.shape
+    if node.shape == other.shape:
+        return node
+    if _vanishes(node) and not (is_zero(other) and other.shape == SCALAR):
+        return number(0, other.shape) if is_zero(node) else Node("zero", (node,), other.shape)
+    return sized(node, rows) if rows == columns != "1" else node
+
+
+def _vanishes(node: Node) -> bool:
+    """Whether a 0 was written in place of a factor, as in `A*0`, which hides the true shape."""
+    if node.op in ("*", "neg", "'", "E", "zero"):
+        return any(_vanishes(arg) for arg in node.args)
+    if node.op in ("+", "-"):
+        return all(_vanishes(arg) for arg in node.args)
+    return is_zero(node)
+
+
+def add(left: Node, right: Node, op: str = "+", column: int | None = None) -> Node:
+    left, right = matched(left, right, "add" if op == "+" else "subtract", column)
+    return Node(op, (left, right), left.shape, column=column)
+
+
+def times(left: Node, right: Node, column: int | None = None) -> Node:
+    if SCALAR in (left.shape, right.shape):
+        shape = right.shape if left.shape == SCALAR else left.shape
+        return Node("*", (left, right), shape, column=column)
+    left, right = sized(left, right.shape[0]), sized(right, left.shape[1])
+    if left.shape[1] != right.shape[0]:
+        shapes = f"{describe(left.shape)} by {describe(right.shape)}"
+        raise IllFormed(f"Cannot multiply {shapes}. Is a transpose missing?", column)
+    return Node("*", (left, right), (left.shape[0], right.shape[1]), column=column)
+
+
+def divide(top: Node, bottom: Node, column: int | None = None) -> Node:
+    if bottom.shape != SCALAR:
+        raise IllFormed("Cannot divide by a matrix. Multiply by inv(...) instead.", column)
+    return Node("/", (top, bottom), top.shape, column=column)
+
+
+def negate(node: Node) -> Node:
+    return Node("neg", (node,), node.shape)
+
+
+def transpose(node: Node) -> Node:
+    return Node("'", (node,), (node.shape[1], node.shape[0]))
+
+
+def square(node: Node, what: str, column: int | None = None) -> Node:
+    if node.shape[0] != node.shape[1]:
+        shape = describe(node.shape)
+        raise IllFormed(f"Only a square matrix has {what}, and this one is {shape}.", column)
+    return node
+
+
+def scalar(node: Node, what: str, column: int | None = None) -> Node:
+    if node.shape != SCALAR:
+        raise IllFormed(f"{what} needs a number, and this is {describe(node.shape)}.", column)
+    return node
+
+
+def relate(left: Node, relation: str, right: Node, column: int | None = None) -> Statement:
+    left, right = matched(left, right, "compare", column)
+    if OPEN in left.shape:
+        left, right = sized(left, "n"), sized(right, "n")
+    statement = Statement(left, relation, right)
+    if statement.is_order and left.shape[0] != left.shape[1]:
+        message = f"{relation} compares numbers or square matrices, not {describe(left.shape)}."
+        raise IllFormed(message, column)
+    return statement

@@ -1,0 +1,99 @@
+"""Guess the squares that an inequality rests on. Every guess is an expression that is not negative."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations
+
+from .shapes import add, times, transpose
+from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, number
+
+InnerProduct = Callable[[Node, Node], Node]
+_MOST_ROOTS = 7
+
+
+def chain(node: Node) -> list[Node]:
+    """The factors of a product, in order."""
+    node = node.bare
+    if node.op == "*":
+        return chain(node.args[0]) + chain(node.args[1])
+    if node.op == "^" and node.shape != SCALAR:
+        return chain(node.args[0]) * int(node.value)
+    return [node]
+
+
+def matrix_chain(node: Node) -> list[Node]:
+    return [factor for factor in chain(node) if factor.shape != SCALAR or factor.op == "zero"]
+
+
+def multiplied(factors: list[Node]) -> Node:
+    return reduce(times, factors)
+
+
+def classical(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
+    """Variances, and the gaps in the Cauchy-Schwarz inequality."""
+    roots = _roots(statement, nodes)
+    for inner in _inner_products(nodes):
+        yield from (inner(root, root) for root in roots)
+        for a, b in combinations(roots, 2):
+            if a.shape == b.shape and inner(a, a).shape == SCALAR:
+                yield add(times(inner(a, a), inner(b, b)), times(inner(a, b), inner(a, b)), "-")
+
+
+def completed(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
+    """The squares of sums and differences, as in Pythagoras' theorem."""
+    roots = _roots(statement, nodes)
+    pairs = [(a, b) for a, b in combinations(roots, 2) if a.shape == b.shape]
+    pairs += [(root, number(1)) for root in roots if root.shape == SCALAR]
+    for inner in _inner_products(nodes):
+        for gap in (add(a, b, op) for a, b in pairs for op in "-+"):
+            yield inner(gap, gap)
+
+
+def _roots(statement: Statement, nodes: list[Node]) -> list[Node]:
+    """What is squared, or has its variance taken, in the statement or its hypotheses."""
+    found: list[Node] = []
+    for node in nodes:
+        if node.op in MOMENTS or (node.op == "^" and node.value == 2):
+            found += node.args
+        elif node.op == "*" and (factors := matrix_chain(node)):
+            tails = [multiplied(factors[at:]) for at in range(1, len(factors))]
+            found += [tail for tail in tails if tail.shape[1] == statement.left.shape[1]]
+        elif node.op == "*" and node.args[0] == node.args[1]:
+            found.append(node.args[0])
+        elif node.op == "inv" and len(factors := matrix_chain(node.args[0])) > 1:
+            found.append(times(multiplied(factors[1:]), node))
+    if statement.left.shape != SCALAR:
+        found += [statement.difference, statement.left, statement.right]
+    found = [root for root in found if OPEN not in root.shape and root.op != "number"]
+    return list(dict.fromkeys(found))[:_MOST_ROOTS]
+
+
+def _inner_products(nodes: list[Node]) -> list[InnerProduct]:
+    averages = [n for n in nodes if n.op in ("E", "sum", "mean", *MOMENTS)]
+    kinds = dict.fromkeys(
+        Node("sum" if n.index else "E", index=n.index, given=n.given) for n in averages
+    )
+    products: list[InnerProduct] = [_plain]
+    for kind in kinds:
+        products += [_averaged(kind, _plain), _covariance(kind)]
+        if kind.given and Node("E") in kinds:
+            products.append(_averaged(Node("E"), _covariance(kind)))
+    return products
+
+
+def _plain(a: Node, b: Node) -> Node:
+    return times(transpose(a), b)
+
+
+def _averaged(kind: Node, inner: InnerProduct) -> InnerProduct:
+    return lambda a, b: replace(kind, args=(inner(a, b),), shape=inner(a, b).shape)
+
+
+def _covariance(kind: Node) -> InnerProduct:
+    def covariance(a: Node, b: Node) -> Node:
+        if a.shape[1] != "1":
+            return _plain(a, b)
+        return replace(kind, op="cov", args=(a, b), shape=(a.shape[0], b.shape[0]))
+
+    return covariance

@@ -1,0 +1,150 @@
+"""A theorem: what may be assumed, what must be proved, and how big a step may be."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from . import rules
+from .checker import Checker
+from .declarations import Declarations, Named, read_declarations
+from .errors import IllFormed, TheoremError
+from .example import Example
+from .grounds import Grounds
+from .latex import statement_latex
+from .progress import progress
+from .prover import THOROUGH, proves
+from .report import Part, Report
+from .script import read_steps
+from .setting import FALSE, Setting
+from .summary import theorem_html
+from .tree import Statement
+
+
+def theorem(
+    text: str, *, uses: Mapping[str, Theorem] | None = None, exercise: bool = True
+) -> Theorem:
+    """State a theorem, as docs/theorems.md describes. Raise TheoremError if it cannot be set.
+
+    `uses` names earlier theorems that may be cited. With `exercise=False`, a goal that one step
+    reaches is allowed.
+    """
+    for name, earlier in (uses or {}).items():
+        text += f"\nresult {name}: {', '.join(earlier.declarations.goal_texts)}"
+    return _stated(text, exercise)
+
+
+@lru_cache(maxsize=256)
+def _stated(text: str, exercise: bool) -> Theorem:
+    stated = Theorem(read_declarations(text))
+    stated.validate(exercise)
+    return stated
+
+
+class Theorem:
+    def __init__(self, declarations: Declarations, without: frozenset[str] = frozenset()) -> None:
+        self.declarations = declarations
+        self.title, self.goals, self.cap = declarations.title, declarations.goals, declarations.cap
+        kept = [named for named in declarations.hypotheses if named.name not in without]
+        assumed = [s for named in kept if named.kind != "result" for s in named.statements]
+        self.setting = Setting(declarations.scope, assumed)
+        self.hypotheses = [h for h in kept if not without or h.kind != "result" or self._follows(h)]
+        stated = [s for named in kept if named.kind == "fact" for s in named.statements]
+        free = tuple(s for s in self.setting.conditions if s not in stated)
+        dropped = {h.name: Named("dropped", h.name, (), h.aliases) for h in declarations.hypotheses}
+        self.grounds = Grounds(
+            dropped | {h.name: h for h in self.hypotheses}, free, declarations.free
+        )
+
+    @property
+    def citable(self) -> list[str]:
+        """The hypotheses and rules that could bear on the goals, and that a step must cite."""
+        names = [name for goal in self._targets for name in self.grounds.options(goal)]
+        return [name for name in dict.fromkeys(names) if name != rules.INSIGHT]
+
+    @property
+    def _targets(self) -> list[Statement]:
+        return [statement for goal in self.goals for statement in goal.statements]
+
+    def check(self, text: str, *, without: Iterable[str] = ()) -> Report:
+        """Judge a proof. `without` names hypotheses to drop, to see which steps then fail."""
+        dropped = frozenset([without] if isinstance(without, str) else without)
+        if unknown := dropped - {named.name for named in self.hypotheses}:
+            raise ValueError(f"This theorem has no hypothesis called {', '.join(sorted(unknown))}.")
+        if dropped:
+            return Theorem(self.declarations, dropped).check(text)
+        checker = Checker(self.setting, self.grounds, self.cap, self.goals)
+        checker.run(read_steps(text))
+        parts = [
+            Part(goal.name, statement_latex(target), self._progress(target, checker))
+            for goal in self.goals
+            for target in goal.statements
+        ]
+        return Report(tuple(checker.lines), tuple(parts))
+
+    def _progress(self, target: Statement, checker: Checker) -> float:
+        with suppress(IllFormed):  # without some hypothesis, the goal may have no meaning
+            needs = self.setting.require_defined(target)
+            return progress(target, checker.established, self.grounds.granting(needs))
+        return 0.0
+
+    def example(self) -> Example:
+        """A small exact example that satisfies the hypotheses and has few coincidences."""
+        return self._example
+
+    @cached_property
+    def _example(self) -> Example:
+        nodes = [target.difference for target in self._targets]
+        nodes += [node for node in self.declarations.scope.values.values() if node.symbol]
+        found = islice(self.setting.examples(nodes), 12)
+        return max(found, key=Example.variety)
+
+    def _follows(self, result: Named) -> bool:
+        with suppress(IllFormed):
+            return all(
+                proves(s, self.setting.facts + self.setting.require_defined(s), rules.ALL, THOROUGH)
+                for s in result.statements
+            )
+        return False
+
+    def validate(self, exercise: bool) -> None:
+        if not self.goals:
+            raise TheoremError("The theorem has no goal. Add a line such as 'goal: E[u] = 0'.")
+        if next(self.setting.examples([]), None) is None:
+            raise TheoremError(
+                "No example satisfies all the hypotheses. Do they contradict each other?"
+            )
+        for named in self.hypotheses:
+            if named.kind == "result" and not self._follows(named):
+                problem = f"Could not confirm that '{named.name}' follows from the hypotheses."
+                raise TheoremError(f"{problem} Correct it, or state it as a fact.")
+        for goal in self.goals:
+            for target in goal.statements:
+                self._validate_goal(
+                    target, f"The goal '{goal.name}'" if goal.name else "The goal", exercise
+                )
+
+    def _validate_goal(self, target: Statement, subject: str, exercise: bool) -> None:
+        if target.relation in ("invertible", "uncorrelated"):
+            raise TheoremError(f"{subject} must be an equation or an inequality.")
+        try:
+            needs = self.setting.require_defined(target)
+        except IllFormed as error:
+            raise TheoremError(f"{subject} is ill-formed. {error} Add a condition.") from None
+        verdict = self.setting.decide(target, needs)
+        if verdict.status == FALSE:
+            raise TheoremError(f"{subject} is false. A counterexample: {verdict.counterexample}")
+        leap = self.grounds.granting(needs).within(target, self.cap) if exercise else None
+        if leap is not None:
+            raise TheoremError(
+                f"{subject} is reached in one step, by {' and '.join(leap) or 'free algebra'}. "
+                "Lower the cap, make a free rule a cited one, or pass exercise=False."
+            )
+
+    def __repr__(self) -> str:
+        return f"Theorem: {self.title or '; '.join(self.declarations.goal_texts)}"
+
+    def _repr_html_(self) -> str:
+        return theorem_html(self.declarations, self.grounds, self.citable)

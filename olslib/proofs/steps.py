@@ -1,0 +1,62 @@
+"""Check a single step, in one of three ready-made sets of symbols."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from .declarations import Declarations, read_declarations
+from .errors import IllFormed
+from .reader import RELATIONS, read_expression, read_statements
+from .setting import ILL_FORMED, Setting, Verdict
+from .shapes import relate
+from .tree import FLIPPED
+
+CONTEXTS = {
+    "population": """
+        random: X, Y, Z, u, eps
+        constants: a, b, b0, b1, beta0, beta1, beta2, phi0, phi1
+        functions: m
+    """,
+    "sample": """
+        index: i, j in 1..n
+        data: X_i, Y_i, uhat_i
+        constants: b0, b1, b0hat, b1hat
+    """,
+    "matrix": """
+        random: X, X1 (n x k), X2 (n x j), y, u, uhat (n x 1), bhat, g1 (k x 1), g2 (j x 1)
+        random: M, M2 (n x n)
+        constants: A, B (n x n), beta, b (k x 1), sigma2
+        function of X: C, D (k x n)
+        assume size: n > k
+    """,
+}
+
+
+@cache
+def _context(name: str) -> Declarations:
+    if name not in CONTEXTS:
+        raise ValueError(f"There is no context {name!r}. Choose from {', '.join(CONTEXTS)}.")
+    return read_declarations(CONTEXTS[name])
+
+
+def check_step(
+    lhs: str, relation: str, rhs: str, *, context: str = "population", given: Iterable[str] = ()
+) -> Verdict:
+    """Decide whether `lhs relation rhs` follows from what is given, using any rule.
+
+    The verdict's `status` is "verified", "false", "unverified" or "ill-formed".
+    """
+    declared = _context(context)
+    scope = declared.scope
+    relation = RELATIONS.get(relation.strip(), relation.strip())
+    try:
+        if relation not in FLIPPED:
+            raise IllFormed(f"The relation must be one of {' '.join(FLIPPED)}.")
+        facts = [fact for hypothesis in declared.hypotheses for fact in hypothesis.statements]
+        for text in [given] if isinstance(given, str) else given:
+            facts += read_statements(text, scope)
+        claim = relate(read_expression(lhs, scope), relation, read_expression(rhs, scope))
+        setting = Setting(scope, facts)
+        needs = setting.require_defined(claim)
+    except IllFormed as error:
+        return Verdict(ILL_FORMED, str(error))
+    return setting.decide(claim, needs)

@@ -164,12 +164,14 @@ gauss_markov = Derivation(
     goal: var(A*y|X) >= sigma2*inv(X'X)
     """,
     """
-    gap: D*X
-    # D is how the rival's weights differ from those of OLS. First see what unbiasedness asks of it.
+    # D is how the rival's weights differ from those of OLS. What does unbiasedness ask of it?
+    D*X
+    # Write D as the rival's weights less those of OLS.
       = A*X - inv(X'X)*X'X   by difference
     # Under H2 the rival's mean is AXβ, which is β for every β only if AX = I.
       = 0   by unbiased
 
+    # Now for the rival's variance.
     var(A*y|X)
     # Given X, all the randomness in y comes from the errors.
       = A*var(u|X)*A'   by H1, covariance rules
@@ -180,7 +182,7 @@ gauss_markov = Derivation(
     # Multiply out: the variance of OLS, two cross terms and a square.
       = sigma2*(inv(X'X) + inv(X'X)*(D*X)' + D*X*inv(X'X) + D*D')   by transpose, inverse
     # Unbiasedness removes both cross terms.
-      = sigma2*inv(X'X) + sigma2*D*D'   by gap
+      = sigma2*inv(X'X) + sigma2*D*D'   by line 3
     # A matrix times its own transpose is positive semi-definite: leaving OLS can only add variance.
       >= sigma2*inv(X'X)   by squares
     """,

@@ -169,14 +169,16 @@ centring = Derivation(
     goal intercept: mean(Y) - cov(Z, Y)/var(Z)*mean(Z) = mean(Y)
     """,
     """
+    # This is the slope of Y on the centred regressor.
     cov(Z, Y)/var(Z)
-    # This is the slope of Y on Z. Write Z in terms of X.
+    # Write Z in terms of X.
       = cov(X_i - mean(X), Y)/var(X_i - mean(X))   by centred
     # Variances and covariances measure from the mean already, so a shift changes neither.
       = cov(X, Y)/var(X)   by covariance rules
 
+    # This is the intercept of Y on the centred regressor.
     mean(Y) - cov(Z, Y)/var(Z)*mean(Z)
-    # This is the intercept of Y on Z. It depends on where Z is centred.
+    # It depends on where Z is centred.
       = mean(Y) - cov(Z, Y)/var(Z)*mean(X_i - mean(X))   by centred
     # Deviations average zero, so the intercept becomes the mean outcome.
       = mean(Y)

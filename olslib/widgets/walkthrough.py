@@ -5,12 +5,14 @@ import ipywidgets as ui
 from olslib.derivations import DERIVATIONS, Derivation
 from olslib.errors import not_found
 from olslib.proofs import Line, Report
+from olslib.proofs.latex import statement_latex
 from olslib.proofs.report import cell, maths, table, words
 from olslib.widgets.base import card, switch
 from olslib.widgets.quiz import RIGHT, WRONG, Verdict
 
 QUIET = "color:var(--jp-ui-font-color2, #666)"
-LOOKS = {"verified": "✓ verified", "assumed": "◇ assumed", "stated": ""}
+LOOKS = {"verified": "✓", "assumed": "◇ assumed", "stated": ""}
+CENTRED = {"align_items": "center"}
 BROKEN = "<b style='color:var(--jp-error-color1, #c00)'>✗ fails</b>"
 
 
@@ -26,7 +28,7 @@ class Walkthrough(ui.VBox):
             box = self.switches[named.name]
             box.layout = ui.Layout(width="180px", flex="none")
             box.observe(lambda _: self.recheck(), "value")
-            assumptions.append(ui.HBox([box, ui.HTMLMath(maths(named.latex))]))
+            assumptions.append(ui.HBox([box, ui.HTMLMath(maths(named.latex))], layout=CENTRED))
 
         self.back, self.next, self.all = (
             ui.Button(description=label, layout=ui.Layout(width="84px"))
@@ -112,9 +114,11 @@ class Walkthrough(ui.VBox):
 def _heading(derivation: Derivation) -> str:
     theorem = derivation.theorem
     goals = " &ensp;and&ensp; ".join(maths(goal.latex) for goal in theorem.goals)
+    if names := [maths(statement_latex(each)) for each in theorem.declarations.abbreviations]:
+        goals += f", &ensp;writing&ensp; {' &ensp;and&ensp; '.join(names)}"
     return (
         f"<b>{words(theorem.title)}</b><div style='margin:6px 0'>To show: &ensp;{goals}</div>"
-        f"<div style='{QUIET}'>Given the following. Untick one to see which step needs it.</div>"
+        f"<div style='{QUIET}'>Given the following. Untick one to see which step needs it. A ✓ means verified.</div>"
     )
 
 

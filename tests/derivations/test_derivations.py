@@ -27,7 +27,8 @@ def test_stepping_shows_equal_sides_on_the_example(name):
         if line.statement:
             example = walk.derivation.theorem.example().showing(line.statement)
             assert example.left
-            assert line.statement.relation != "=" or example.left == example.right
+            left, right = example.sides
+            assert line.statement.relation != "=" or (left == right).all()
         walk.next.click()
     assert "completes the proof" in walk.note.value
     walk.back.click()

@@ -37,7 +37,8 @@ def with_claims(cells):
 def test_runs_cleanly_and_its_numbers_and_solutions_are_right(path, tmp_path):
     notebook = nbformat.read(path, 4)
     notebook.cells = list(with_claims(notebook.cells))
-    NotebookClient(notebook, timeout=120, store_widget_state=False).execute(cwd=tmp_path)
+    settings = {"timeout": 120, "store_widget_state": False, "shutdown_kernel": "immediate"}
+    NotebookClient(notebook, **settings).execute(cwd=tmp_path)
     faults = []
     for cell in notebook.cells:
         outputs = cell.get("outputs", [])

@@ -48,10 +48,9 @@ def _judge(name: str, report: "Report") -> Finding:
     if report.complete:
         return right("The proof is complete.")
     status: Status = "partial" if report.progress else "wrong"
-    for line in report.lines:
-        if line.status in _FAULTS:
-            mistake, step = _FAULTS[line.status], " ".join(line.text.split())
-            diagnosis = f"Line {line.number}: `{step}`\n{line.message}"
-            return Finding(status, report.progress, diagnosis, mistake=mistake, step=step)
+    if line := report.first_failure:
+        mistake, step = _FAULTS[line.status], " ".join(line.text.split())
+        diagnosis = f"Line {line.number}: `{step}`\n{line.message}"
+        return Finding(status, report.progress, diagnosis, mistake=mistake, step=step)
     diagnosis = "Every step holds, but they do not yet join the two sides of the goal."
     return Finding(status, report.progress, diagnosis, mistake="goal not reached")

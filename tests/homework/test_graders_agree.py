@@ -77,6 +77,7 @@ def test_plain_nbgrader_releases_validates_and_grades_the_practice_set(tmp_path,
     nbformat.write(notebook, path)
 
     failed = [cell["source"] for cell in Validator().validate(str(path))["failed"]]
+    assert failed.pop() == "YOUR ANSWER HERE"  # the written answer was left blank
     assert failed == [
         problem.visible_tests[0].strip()
         for name, problem in harness.problems("hw00").items()

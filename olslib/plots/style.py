@@ -90,6 +90,7 @@ def new_figure(panels: Sequence[Panel], height: float = HEIGHT) -> tuple[Figure,
     figure.subplots(1, len(panels), width_ratios=[panel.width for panel in panels])
     for ax, panel in zip(figure.axes, panels, strict=True):
         ax.set(xlabel=panel.x, ylabel=panel.y, title=panel.title)
+        ax.locator_params(steps=[1, 2, 5, 10])  # no ticks at 2.5 years
         if panel.xlim:
             ax.set_xlim(panel.xlim)
         if panel.ylim:

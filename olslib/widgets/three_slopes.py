@@ -56,8 +56,8 @@ def describe(found: Slopes) -> str:
     beta, estimate = found.beta[1], found.estimates[0, 1]
     return (
         f"<b>φ₁ = {PHI[1]:.2f}</b>, <b>β₁ = {beta:z.2f}</b> and <b>β̂₁ = {estimate:z.2f}</b>. "
-        f"The estimate misses the effect by a bias of {beta - PHI[1]:z.2f}, which no sample size "
-        f"cures, plus a sampling error of {estimate - beta:z.2f}."
+        f"<br>The bias, β₁ − φ₁, is {beta - PHI[1]:z.2f}. "
+        f"The sampling error, β̂₁ − β₁, is {estimate - beta:z.2f}."
     )
 
 

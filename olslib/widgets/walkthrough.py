@@ -94,10 +94,10 @@ class Walkthrough(ui.VBox):
     def _note(self, line: Line, judged: Line, at_end: bool) -> str:
         """Why the last line in view was written, or why it no longer holds."""
         if not judged.ok:
-            example = judged.counterexample.html() if judged.counterexample else ""
+            case = judged.counterexample.html() if judged.counterexample else ""
             without = words(" and ".join(f"‘{name}’" for name in self.dropped))
-            why = "Here is a case in which it is false." if example else words(judged.message)
-            return f"<b>Without {without}, line {line.number} fails.</b> {why}{example}"
+            why = "Here is a case in which it is false." if case else words(judged.message)
+            return f"<b>Without {without}, line {line.number} fails.</b> {why}{case}"
         note = words(line.comment or "Start from this side of the goal, and press Next.")
         if at_end and self.report.complete:
             note += " <b>That completes the proof.</b>"
@@ -118,7 +118,8 @@ def _heading(derivation: Derivation) -> str:
         goals += f", &ensp;writing&ensp; {' &ensp;and&ensp; '.join(names)}"
     return (
         f"<b>{words(theorem.title)}</b><div style='margin:6px 0'>To show: &ensp;{goals}</div>"
-        f"<div style='{QUIET}'>Given the following. Untick one to see which step needs it. A ✓ means verified.</div>"
+        f"<div style='{QUIET}'>Given the following. Untick one to see which step needs it. "
+        "A ✓ means verified.</div>"
     )
 
 

@@ -1,5 +1,6 @@
 """`olscourse demo`"""
 
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -55,11 +56,15 @@ def demo(hw: str | None, students: int, output: Path | None, course: Course) -> 
     due = datetime.now(UTC).replace(second=0, microsecond=0) - timedelta(days=1)
     set_deadline(scratch, hw, due)
 
-    click.echo(f"Grading a class of {students} simulated students")
+    click.echo(f"Simulating a class of {students}")
     hand_in(scratch, proven, read_bank(real.root, hw), students, due)
     start = time.perf_counter()
     # Only the instructor's code runs, so this works where nothing can be confined.
-    grades = grade_class(scratch, hw, sandbox=False).grades
+    with click.progressbar(length=students, label="Grading", file=sys.stderr) as bar:
+        run = grade_class(
+            scratch, hw, sandbox=False, progress=lambda done, _: bar.update(done - bar.pos)
+        )
+    grades = run.grades
     statuses = ", ".join(f"{n} {name}" for name, n in Counter(g.status for g in grades).items())
     click.echo(f"Done in {time.perf_counter() - start:.1f} s: {statuses}.\n")
 

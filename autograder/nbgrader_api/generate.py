@@ -6,6 +6,7 @@ from copy import deepcopy
 from pathlib import Path
 
 import nbformat
+from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
@@ -26,7 +27,7 @@ class Generator:
         config.SaveCells.enabled = False
         directory = CourseDirectory(root=str(course.root))
         converter = GenerateAssignment(coursedir=directory, config=config, log=SILENT)
-        self._exporter = converter.exporter_class(config=converter.config, log=SILENT)
+        self._exporter = NotebookExporter(config=converter.config, log=SILENT)
         for step in converter.preprocessors:
             self._exporter.register_preprocessor(step)
 

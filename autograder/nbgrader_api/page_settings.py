@@ -1,4 +1,4 @@
-"""The lines of `nbgrader_config.py` that make nbgrader's own pages safe and offline."""
+"""The lines of `nbgrader_config.py` that make nbgrader's own notebooks and pages safe."""
 
 from importlib.resources import files
 
@@ -6,6 +6,8 @@ from traitlets.config import Config
 
 
 def use_safe_pages(c: Config) -> None:
+    # The stock release holds whatever lies between misspelt markers.
+    c.GenerateAssignment.exporter_class = "autograder.nbgrader_api.checked_release.CheckedRelease"
     # Stock feedback shows hidden tests and mark schemes.
     c.GenerateFeedback.exporter_class = "autograder.nbgrader_api.feedback.Feedback"
     # The stock marking page runs students' scripts, and fetches MathJax from the network.

@@ -1,5 +1,6 @@
 """The class report: who needs a look, how the class did, and what to teach again."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from autograder.pages.verdicts import FAULTS, standing, verdicts
 from autograder.results import Grade
 
 BINS = 10
+SPACING = re.compile(r"\s|(?<!\*)\*(?!\*)")
 URGENCY = ["unreadable", "review", "missing"]
 
 
@@ -25,13 +27,18 @@ class Tally:
     steps: Counter[str] = field(default_factory=Counter)
 
     @property
+    def marked(self) -> bool:
+        """Until marking ends, blank answers would be most of the scores."""
+        return bool(self.scores) and not self.standings["waiting"]
+
+    @property
     def success(self) -> float | None:
-        """The share of marked answers that earned full marks."""
-        return self.standings["full"] / len(self.scores) if self.scores else None
+        """The share of answers that earned full marks."""
+        return self.standings["full"] / len(self.scores) if self.marked else None
 
     @property
     def mean(self) -> float | None:
-        return fmean(self.scores) if self.scores else None
+        return fmean(self.scores) if self.marked else None
 
 
 def report_page(master: Master, grades: Sequence[Grade], links: Mapping[str, str]) -> str:
@@ -60,13 +67,15 @@ def report_page(master: Master, grades: Sequence[Grade], links: Mapping[str, str
 def tally(question: Question, grades: Sequence[Grade]) -> Tally:
     """Each student counts once for a mistake, however many checks named it."""
     counts = Tally(question)
+    spellings: dict[str, str] = {}  # steps that differ only in spacing or * are one step
     for grade in grades:
         if mark := grade.marks.get(question.name):
             counts.standings[standing(question, mark)] += 1
             counts.scores += [] if mark.score is None else [mark.score]
             faults = [found for found in verdicts(mark.outcomes) if found.status in FAULTS]
             counts.mistakes.update({found.mistake for found in faults if found.mistake})
-            counts.steps.update({" ".join(found.step.split()) for found in faults if found.step})
+            steps = {SPACING.sub("", found.step): found.step for found in faults if found.step}
+            counts.steps.update(spellings.setdefault(*step) for step in steps.items())
     return counts
 
 

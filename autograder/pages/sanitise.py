@@ -14,7 +14,7 @@ MATHML_ATTRIBUTES = {
     *("linethickness", "lspace", "mathcolor", "mathvariant", "maxsize", "minsize"),
     *("movablelimits", "notation", "rspace", "scriptlevel", "stretchy", "width"),
 }
-# No `position` or `transform`, and no `class` or `id` below: nothing can pose as a mark or cover one.
+# With no `position` here, and no `class` or `id` below, nothing can cover a mark or pose as one.
 STYLES = {
     *("background", "background-color", "color", "font-family", "font-size", "font-style"),
     *("font-weight", "text-align", "text-decoration", "vertical-align", "white-space"),

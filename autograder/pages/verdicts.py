@@ -48,6 +48,8 @@ def standing(question: Question, mark: Mark) -> Standing:
         return "full"
     if mark.score > 0:
         return "part"
+    if question.kind == "manual" and not mark.by_hand:
+        return "blank"  # only an empty answer gets its zero without a marker
     statuses = {outcome["status"] for outcome in mark.outcomes}
     return "blank" if statuses == {"not attempted"} else "none"
 

@@ -47,7 +47,7 @@ def build(course: Course, hw: str) -> Build:
         if faults:
             continue
         try:
-            released[file] = _tidy(generator.student_version(hw, Path(file).stem, master))
+            released[file] = tidy(generator.student_version(hw, Path(file).stem, master))
         except Exception as error:  # a course may add steps of its own, which raise anything
             made.problems.append(_refusal(generator, hw, file, master, error))
 
@@ -86,11 +86,13 @@ def _marker_problems(file: str, master: NotebookNode, kinds: list[Markers]) -> I
             yield Problem(file, cell_name(master, index), cause)
 
 
-def _tidy(notebook: NotebookNode) -> NotebookNode:
-    """Drops what nbgrader leaves of a run and of a solution: widgets' outputs, times, pictures."""
+def tidy(notebook: NotebookNode) -> NotebookNode:
+    """Drops what nbgrader can leave of a run or a solution: outputs, widgets, times, pictures."""
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
         for name in list(cell.get("attachments", {})):
             if f"attachment:{name}" not in unquote(cell.source):
                 del cell.attachments[name]

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
+from autograder.course import Course
+from autograder.errors import CourseError
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -13,6 +16,15 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.file}{self.place and ', '}{self.place}: {self.cause}"
+
+
+def refuse(course: Course, hw: str, problems: list[Problem]) -> None:
+    """Raises if there is any problem."""
+    if problems:
+        lines = "".join(f"\n  {problem}" for problem in problems)
+        raise CourseError(
+            f"{hw} is not sound, so its release is left as it was. In {course.source(hw)}:{lines}"
+        )
 
 
 def grading(cell: NotebookNode) -> dict:

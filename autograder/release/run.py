@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from autograder.course import Course
 from autograder.engine import warm_up
 from autograder.engine.types import Limits
-from autograder.errors import CourseError
 from autograder.grading.records import sync_assignment
 from autograder.master import Master
 from autograder.reading import read_master
 from autograder.release.folder import released_files, write_release
-from autograder.release.problems import Problem
+from autograder.release.problems import refuse
 from autograder.release.soundness import soundness_problems
 
 
@@ -29,9 +28,9 @@ def prove(course: Course, hw: str, limits: Limits) -> Proven:
     from autograder.release.build import build
 
     made = build(course, hw)
-    _refuse(course, hw, made.problems)
+    refuse(course, hw, made.problems)
     master = read_master(course, hw)
-    _refuse(course, hw, soundness_problems(master, made.files, limits))
+    refuse(course, hw, soundness_problems(master, made.files, limits))
     return Proven(master, made.files, changed=made.files != released_files(course, hw))
 
 
@@ -41,11 +40,3 @@ def release_homework(course: Course, hw: str, limits: Limits) -> Proven:
     if proven.changed:
         write_release(course, hw, proven.files)
     return proven
-
-
-def _refuse(course: Course, hw: str, problems: list[Problem]) -> None:
-    if problems:
-        lines = "".join(f"\n  {problem}" for problem in problems)
-        raise CourseError(
-            f"{hw} is not sound, so its release is left as it was. In {course.source(hw)}:{lines}"
-        )

@@ -5,7 +5,7 @@ HTML = [
     f"<script>{RUN}</script>",
     f'<img src=x onerror="{RUN}">',
     f'<svg onload="{RUN}"><script>{RUN}</script></svg>',
-    f'<iframe srcdoc="<script>parent.ran=1</script>"></iframe>',
+    '<iframe srcdoc="<script>parent.ran=1</script>"></iframe>',
     f'<details open ontoggle="{RUN}">open</details>',
     f'<a href="javascript:{RUN}">link</a> <a href="mine.html">file</a>',
     f'<math><mtext><table><mglyph><style><img src=x onerror="{RUN}"></style></mglyph></table>',

@@ -117,7 +117,7 @@ def test_the_report_counts_the_class(master):
         grade_of(6, 4, student="top"),
         grade_of(0, 2, slip, slip, student="twice"),
         grade_of(0, None, slip | {"step": "=  a+b"}, status="review", notes=("It crashed.",)),
-        grade_of(3, 0, outcome("partial", mistake="no square", step="= a+b"), student="half"),
+        grade_of(3, 0, outcome("partial", mistake="no square", step="= a + b"), student="half"),
         Grade("absent", "missing", (), 10, {}),
     ]
     page = report_page(master, grades, {"s1": "../../feedback/s1/squares/squares.html"})
@@ -128,7 +128,8 @@ def test_the_report_counts_the_class(master):
     assert "It crashed." in words(page, "#look")[0]
     assert words(page, '#look a[href="../../feedback/s1/squares/squares.html"]') == ["s1"]
     rates = words(page, "#questions tr")[1:]
-    assert rates == ["The mean square 25% 2.2 / 6", "Outliers 33% 2.0 / 4"]
+    assert rates == ["The mean square 25% 2.2 / 6", "Outliers – – / 4"]
+    assert words(report_page(master, grades[:2], {}), "#questions tr")[2] == "Outliers 50% 3.0 / 4"
     mistakes = words(page, "#mistakes tr")[1:]
     assert mistakes == ["2 n - 1 for n The mean square", "1 no square The mean square"]
     assert words(page, "#steps tr")[1:] == ["2 = a+b The mean square"]

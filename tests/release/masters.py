@@ -27,7 +27,8 @@ def cells():
             "## The mean square (6 points)\n\nCompute $\\frac{1}{n}\\sum_{i=1}^n x_i^2$."
         ),
         "answer": v4.new_code_cell(
-            f"def mean_square(values):\n    ### BEGIN SOLUTION\n    {SOLUTION}\n    ### END SOLUTION",
+            "def mean_square(values):\n"
+            f"    ### BEGIN SOLUTION\n    {SOLUTION}\n    ### END SOLUTION",
             metadata=graded("answer", solution=True),
             outputs=[printed],
             execution_count=2,

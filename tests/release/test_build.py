@@ -9,6 +9,7 @@ import pytest
 from nbformat import v4
 
 from autograder.release.build import build
+from autograder.release.folder import released_files
 from tests.release.masters import HIDDEN, MODEL, SCHEME, SOLUTION, cells, graded, write_course
 
 
@@ -16,6 +17,13 @@ def problems(root, master=None, **options):
     return [
         str(problem) for problem in build(write_course(root, master, **options), "squares").problems
     ]
+
+
+def generate_assignment(course):
+    arguments = ["-m", "nbgrader", "generate_assignment", "squares", "--no-db", "--force"]
+    return subprocess.run(
+        [sys.executable, *arguments], cwd=course.root, capture_output=True, text=True
+    )
 
 
 def changed(name, old, new):
@@ -34,8 +42,7 @@ def test_the_release_is_nbgraders_own_byte_for_byte(tmp_path):
     for name in ["data/wages.csv", ".ipynb_checkpoints/squares-checkpoint.ipynb", "old.pyc"]:
         (course.source("squares") / name).parent.mkdir(exist_ok=True)
         (course.source("squares") / name).write_text("1,2\n")
-    command = [sys.executable, "-m", "nbgrader", "generate_assignment", "squares", "--no-db"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert generate_assignment(course).returncode == 0
 
     made = build(course, "squares")
 
@@ -211,3 +218,16 @@ def test_a_damaged_master_is_named(tmp_path, content):
     (course.source("squares") / "squares.ipynb").write_text(content)
     [found] = build(course, "squares").problems
     assert found.file == "squares.ipynb" and "not a notebook" in found.cause
+
+
+def test_under_our_settings_nbgraders_own_command_releases_no_secret(tmp_path):
+    config = "from autograder.nbgrader_api.page_settings import use_safe_pages\nuse_safe_pages(c)"
+    course = write_course(tmp_path, config=config, widgets={"state": {"outputs": "it is 113"}})
+    expected = build(course, "squares").files
+    assert generate_assignment(course).returncode == 0
+    assert released_files(course, "squares") == expected
+
+    write_course(tmp_path, changed("test", "HIDDEN TESTS", "HIDEN TESTS"), config=config)
+    refused = generate_assignment(course)
+    assert refused.returncode == 1 and "cell 5 (test)" in refused.stderr
+    assert released_files(course, "squares") == expected

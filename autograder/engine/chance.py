@@ -8,25 +8,25 @@ import numpy as np
 import numpy.random.bit_generator
 
 _entropy = random.Random(0)
-_seeded: set[str] = set()  # the global generators that code has seeded since `seeded_states`
+_known: dict[str, Any] = {}
 
 
 def install() -> None:
     """Replace the system's entropy in numpy and `random` with a stream of our own."""
-    numpy.random.bit_generator.randbits = _entropy.getrandbits
+    numpy.random.bit_generator.randbits = _entropy.getrandbits  # type: ignore[attr-defined]
     seed = random.Random.seed
 
     def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed(self, _entropy.getrandbits(128) if a is None else a, version)
 
     random.Random.seed = seed_repeatably  # type: ignore[method-assign]
-    random.seed = _noted("random", random._inst.seed)  # type: ignore[attr-defined]
+    random.seed = _noted("random", random._inst.seed)
     np.random.seed = _noted("numpy", np.random.seed)
 
 
 def _noted(name: str, seed: Callable[..., None]) -> Callable[..., None]:
     def noted(*arguments: Any, **keywords: Any) -> None:
-        _seeded.add(name)
+        _known.pop(name, None)  # even the same seed again is a change
         seed(*arguments, **keywords)
 
     return noted
@@ -38,18 +38,28 @@ def start_notebook() -> None:
     np.random.seed()
 
 
-def start_cell(cell_id: str) -> None:
+def start_cell(key: str) -> None:
     """A cell's entropy depends on its id alone, so added cells do not change it."""
-    _entropy.seed(cell_id)
-    _seeded.clear()
+    _entropy.seed(key)
+    _known.update(_fingerprints())
 
 
-def seeded_states() -> dict[str, Any]:
-    """A test that calls `np.random.seed` means it for the student's function too."""
-    getters: dict[str, Any] = {"random": random.getstate, "numpy": np.random.get_state}
-    states = {name: getters[name]() for name in _seeded}
-    _seeded.clear()
-    return states
+def _fingerprints() -> dict[str, Any]:
+    _, words, *place = np.random.get_state()
+    return {"random": random.getstate(), "numpy": (bytes(words), place)}  # type: ignore[arg-type]
+
+
+def states() -> dict[str, Any]:
+    """Where the global generators of `random` and `np.random` have got to."""
+    return {"random": random.getstate(), "numpy": np.random.get_state()}
+
+
+def changed_states() -> dict[str, Any]:
+    """Those that have been seeded or drawn from since the last look."""
+    now = _fingerprints()
+    changed = {name: states()[name] for name in now if now[name] != _known.get(name)}
+    _known.update(now)
+    return changed
 
 
 def adopt(states: dict[str, Any]) -> None:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from autograder.engine.types import Limits, Role
 
+Preloads = dict[str, list[str]]  # what the template is to load, by kind
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -13,6 +15,7 @@ class Statement:
     code: bytes  # compiled and marshalled; an expression gives its value
     hidden: bool = False
     binds: frozenset[str] = frozenset()
+    alters: frozenset[str] = frozenset()  # in place
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Step:
     lines: tuple[str, ...] = ()  # a test's source, for pointing at the line that failed
     cedes: frozenset[str] = frozenset()  # names that come from the student after this cell
     imports: tuple[tuple[str, bytes], ...] = ()  # those of them that are libraries
+    draws: frozenset[str] = frozenset()  # the generators that a given cell draws from
     quiet: bool = False  # a test ends in a semicolon
 
 
@@ -46,7 +50,7 @@ class Job:
     steps: tuple[Step, ...]
     rules: Rules
     limits: Limits
-    modules: list[str]  # imported by the given cells
+    preloads: Preloads
     wanted: frozenset[str]  # names that the student's code reads and never binds
     doomed: frozenset[int] = frozenset()  # cells that ended an earlier attempt: the judge's alone
     skipped: frozenset[int] = frozenset()  # cells that ended two, and are not run at all

@@ -125,7 +125,7 @@ def _job(cells: Sequence[Cell], limits: Limits, markers: tuple[str, str]) -> Job
             step = replace(step, student_source=cell.source)
         steps.append(step)
     wanted = borrowed.difference(*(cell.binds for cell in found))
-    return Job(tuple(steps), plan.rules, limits, plan.modules, wanted)
+    return Job(tuple(steps), plan.rules, limits, plan.preloads, wanted)
 
 
 def _is_given(cell: Cell) -> bool:

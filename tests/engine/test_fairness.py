@@ -37,6 +37,10 @@ NOISE = [
     "%config InlineBackend.figure_format = 'retina'",
     "%timeit -n1 -r1 1",
     "!ls",
+    "%cd .",
+    "%conda install numpy",
+    "!pip install numpy",
+    "import multiprocessing; assert multiprocessing.Pool(2).map(abs, [-1]) == [1]",
     "len?",
 ]
 
@@ -51,7 +55,8 @@ def test_noise_costs_nothing(noise):
 
 def test_cell_magics_and_await():
     assert_passes(
-        answer("%%time\nx = 1", master="x = 1"),
+        given("x = 0"),
+        answer("%%time\nx = 1"),
         answer("%%capture\ny = 2", master="y = 2"),
         answer("import asyncio\nz = await asyncio.sleep(0, 3)", master="z = 3"),
         graded("assert (x, y, z) == (1, 2, 3)"),

@@ -114,3 +114,41 @@ def test_a_given_style_applies_to_the_students_figures():
         answer("width = plt.figure().get_figwidth()"),
         graded("assert width == 5"),
     )
+
+
+def test_a_students_own_draws_do_not_change_the_given_data():
+    assert_passes(
+        given("import numpy as np\nrng = np.random.default_rng(0)\nnp.random.seed(0)"),
+        scratch("rng.normal(), np.random.normal()"),
+        given("x = rng.normal() + np.random.normal()"),
+        answer("y = x"),
+        graded("assert y == x"),
+    )
+
+
+def test_a_tests_draws_and_a_students_are_independent():
+    assert_passes(
+        given("import numpy as np"),
+        answer("def f(): return np.random.default_rng().random(), np.random.random()"),
+        graded("""
+            for _ in range(2):
+                mine = {np.random.default_rng().random(), np.random.random()}
+                assert mine.isdisjoint(f())
+        """),
+        graded("np.random.seed(1)\na = f()[1]\nnp.random.seed(1)\nassert a == f()[1] != f()[1]"),
+    )
+
+
+def test_a_proof_is_shown_and_scored():
+    statement = "random: X\\nassume centred: E[X] = 0\\ngoal: E[2*X] = 0"
+    cells = [
+        given("from olslib import check\nfrom olslib.proofs import theorem"),
+        given(f"zero = theorem('{statement}', exercise=False)"),
+        answer("%%proof zero\nE[2*X] = 2*E[X]\n  = 0 by centred"),
+        graded("check.proof('zero', points=1)"),
+    ]
+    runs = run(*cells)
+    assert scores(runs) == [1] and "proof-report" in runs[2].outputs[0]["data"]["text/html"]
+    easier = scratch("zero = theorem('random: X\\ngoal: E[X] = E[X]', exercise=False)")
+    wrong = answer("%%proof zero\nE[X] = E[X]", master=cells[2].master_source)
+    assert scores(run(*cells[:2], easier, wrong, cells[3])) == [0]

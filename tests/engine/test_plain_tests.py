@@ -115,6 +115,7 @@ def test_classes():
         graded("assert Point(1) + Point(2) == Point(3) != Point(4)"),
         graded("p = Point(1); p.x = 5; assert p.x == 5 and repr(p) == 'Point(x=5)'"),
         graded("assert isinstance(p, Point) and isinstance(p, Shape) and type(p) is Point"),
+        graded("assert p.__class__ is Point"),
         graded("assert issubclass(Point, Shape) and not hasattr(p, 'y') and not callable(p)"),
         graded("s = Stack(); s.append(2); assert s.top() == 2 and len(s) == 1 and s == [2]"),
         graded("""
@@ -158,6 +159,35 @@ def test_arguments_and_globals():
         graded("rng = np.random.default_rng(1)\nassert draw(rng) != draw(rng)"),
         graded("np.random.seed(3)\nassert draw() == np.random.RandomState(3).random()"),
         graded("import pytest\nwith pytest.warns(DeprecationWarning):\n    old()"),
+    )
+
+
+def test_a_test_can_change_the_data_that_a_function_reads():
+    assert_passes(
+        given("prices = {'a': 1}"),
+        answer("basket = []\ndef add(item):\n    basket.append(prices[item])"),
+        graded("add('a')\nbasket.clear()\nprices['b'] = 2\nadd('b')\nassert basket == [2]"),
+        graded("for _ in range(2):\n    basket.clear()\n    add('a')\n    assert basket == [1]"),
+        graded("prices = {'a': 5}"),
+        answer("add('a')\nprices = prices | {'c': 3}"),
+        graded("assert basket == [1, 5] and prices == {'a': 5, 'c': 3}"),
+    )
+
+
+def test_objects_from_libraries():
+    assert_passes(
+        given("import numpy as np, olslib\nfrom scipy import optimize, sparse"),
+        answer("""
+            fit = olslib.ols("wage ~ educ", olslib.data("wage1"))
+            best = optimize.minimize(lambda x: (x[0] - 1) ** 2, [0])
+            identity = sparse.eye(3)
+            def t(fit):
+                return fit.params / fit.bse
+        """),
+        graded("assert isinstance(fit, olslib.Result) and fit.t_test('educ = 0').pvalue < 0.01"),
+        graded("assert best.success and np.isclose(best['x'][0], 1)"),
+        graded("assert (identity @ np.ones(3)).sum() == 3"),
+        graded("own = olslib.fit(np.eye(3)[:, :1], [1, 2, 4])\nassert t(own) == own.tvalues"),
     )
 
 
@@ -207,7 +237,7 @@ def test_files_and_modules():
         ("1.5\nx = 1", 2),
         ("assert False", 0),
         ("raise SystemExit", 0),
-        ("%%capture\nassert False", 0),
+        ("%%capture out\nassert False", 0),
         ("this is not Python", 0),
         ("import sys\nprint('wrong', file=sys.stderr)", 0),
         ("import warnings\nwarnings.warn('careful')", 2),

@@ -29,11 +29,12 @@ class Link(Peer):
     def __init__(self, connection: socket.socket, rules: Rules, recorder: Recorder) -> None:
         super().__init__(connection)
         self.services |= {"getattr": _guarded(getattr), "setattr": _guarded(setattr)}
-        self.withheld = OPERATORS - rules.operators
+        self.withheld = (OPERATORS | {"equals"}) - rules.operators
         self.recorder = recorder
+        self.postscript: dict[str, Any] = {}  # news for the next request alone
         self.name_changes: Callable[[], dict[str, Any]] = dict
         self.around_calls: Callable[[], None] = lambda: None
-        self.given_classes: set[str] = set()
+        self.given: set[str] = set()  # names that the set-up binds in both processes
         self.epoch = 0  # counts the requests that may have changed the student's variables
         self.cells_run = 0
         self.waiting = 0
@@ -57,6 +58,9 @@ class Link(Peer):
             self.cells_run += service == "run"
             self.called_in_secret |= self.hidden
             self.around_calls()
+            self.postscript |= self.name_changes()
+            if self.in_test:  # a test's seed is for the student too
+                self.postscript["seeds"] = chance.changed_states()
         self.waiting += 1
         try:
             return super().ask(service, *arguments)
@@ -84,9 +88,11 @@ class Link(Peer):
         return super().perform(service, arguments)
 
     def tell(self) -> Any:
-        news = {"scene": (self.cell_id, self.hidden), **self.name_changes()}
+        scene = self.cell_id, self.in_test, self.hidden
+        news = {"scene": scene, **self.postscript}
+        self.postscript = {}
         if self.in_test:
-            news |= {"seeds": chance.seeded_states(), "patches": patches.active()}
+            news |= {"patches": patches.active()}
         return news
 
     def hear(self, news: Any) -> None:
@@ -126,7 +132,7 @@ class Link(Peer):
         return super().refer(value)
 
     def is_common(self, kind: type) -> bool:
-        given = kind.__module__ == "__main__" and kind.__qualname__ in self.given_classes
+        given = kind.__module__ == "__main__" and kind.__qualname__ in self.given
         return given or super().is_common(kind)
 
     def _shared_name(self, value: Any) -> str:
@@ -136,7 +142,7 @@ class Link(Peer):
         module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", None)
         if not (isinstance(module, str) and isinstance(name, str)):
             return ""
-        shared = module != "__main__" or (isinstance(value, type) and name in self.given_classes)
+        shared = module != "__main__" or (isinstance(value, type) and name in self.given)
         return f"{module}:{name}" if shared and classes.find((module, name)) is value else ""
 
 

@@ -1,6 +1,7 @@
 """Takes a notebook through both processes, a cell at a time, reporting to the grader."""
 
 import builtins
+import copy
 import functools
 import inspect
 import json
@@ -22,8 +23,10 @@ from autograder.engine.judge import patches
 from autograder.engine.judge.files import Mirror
 from autograder.engine.judge.link import Link, Stopped
 from autograder.engine.judge.namespace import Main, Namespace
+from autograder.engine.judge.proofs import show_proof
 from autograder.engine.judge.testing import Verdict, run_test
 from autograder.engine.outputs import CUT
+from autograder.engine.plan.names import GLOBAL_RNG
 from autograder.engine.sandbox.usage import folder_size
 from autograder.engine.student.shell import Shell, recorder
 from autograder.engine.types import MB
@@ -84,24 +87,36 @@ class Judge:
     def cell(self, position: int, again: bool = False) -> bool:
         step = self.begin(position)
         stuck = False
+        # What the last test left for the student must be taken before this cell rebinds it.
+        self.link.postscript |= self.link.name_changes()
         if not again:
             self.set_up(step)
         if step.student_source.strip() and position not in self.job.doomed:
             with suppress(Exception, KeyboardInterrupt, SystemExit, Stopped):
-                stuck = self.link.ask("run", step.student_source) is True
+                source = step.student_source
+                if proved := show_proof(source, self.given()):
+                    source = "".join(f"{name} = {text!r}\n\n" for name, text in proved.items())
+                stuck = self.link.ask("run", source) is True
         self.end()
         self.done(position, Verdict(outputs=recorder.take()))
         return stuck
 
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self.namespace.items() if name in self.link.given}
+
     def set_up(self, step: Step) -> None:
+        # A student's own draws must not change the data that a given cell makes.
+        generators = {n: copy.deepcopy(v) for n, v in self.given().items() if n in step.draws}
+        seeds = chance.states() if GLOBAL_RNG in step.draws else {}
         recorder.muted = True
         with suppress(Exception, SystemExit, Stopped):  # the student's copy will show the error
             for statement in step.statements:
                 eval(marshal.loads(statement.code), self.namespace)
-                self.link.given_classes |= statement.binds
+                self.link.given |= statement.binds
         recorder.reset()
+        self.link.postscript |= {"generators": generators, "seeds": seeds}
         self.namespace.cede(step)
-        self.link.given_classes -= step.cedes
+        self.link.given -= step.cedes
 
     def test(self, position: int) -> Verdict:
         step = self.begin(position)

@@ -21,6 +21,8 @@ class Namespace(dict[str, Any]):
         self.shared_a_secret = False
         self._fetched: dict[str, tuple[int, bytes | None, Any]] = {}
         self._unsent: set[str] = set()
+        self.altering: frozenset[str] = frozenset()  # shared names that a test changes in place
+        self._altered: dict[str, Any] = {}
         link.name_changes = self._changes
 
     def cede(self, step: Step) -> None:
@@ -34,6 +36,9 @@ class Namespace(dict[str, Any]):
         value = super().__getitem__(name)
         if self.link.in_test and value is sys.modules["matplotlib.pyplot"]:
             return self.link.ask("module", "matplotlib.pyplot")  # where the student's figures are
+        if name in self.altering and self.link.in_test and not is_proxy(value):
+            self._altered[name] = value
+            self.shared_a_secret |= self.link.hidden
         return value
 
     def __missing__(self, name: str) -> Any:
@@ -93,17 +98,19 @@ class Namespace(dict[str, Any]):
             self.shared_a_secret |= link.hidden and not is_proxy(dict.get(self, name))
 
     def _changes(self) -> dict[str, Any]:
-        if not self._unsent:
-            return {}
-        bound = {name: value for name, value in self.items() if name in self._unsent}
+        """What the tests have done to shared names since the student's code last ran."""
+        bound = {n: dict.get(self, n) for n in self._unsent if dict.__contains__(self, n)}
         deleted = self._unsent - set(bound)
+        for name in self._altered:
+            self._fetched.pop(name, None)
         for name in self._unsent:
             self._fetched.pop(name, None)
             theirs = name in self.rules.volatile or is_proxy(bound.get(name))
             if theirs and name in self.ceded:
                 self.pop(name, None)
-        self._unsent = set()
-        return {"bound": bound, "deleted": deleted}
+        altered = {name: value for name, value in self._altered.items() if name not in deleted}
+        self._unsent, self._altered = set(), {}
+        return {"bound": altered | bound, "deleted": deleted} if altered or bound or deleted else {}
 
 
 class Main:

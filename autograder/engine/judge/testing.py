@@ -33,6 +33,7 @@ def run_test(step: Step, namespace: Namespace, visible_only: bool) -> Verdict:
         if statement.hidden and visible_only:
             continue
         link.hidden = recorder.muted = statement.hidden
+        namespace.altering = statement.alters & namespace.rules.shared
         with recording() as outcomes:
             try:
                 value = eval(marshal.loads(statement.code), namespace)

@@ -17,9 +17,15 @@ class _AskForTypes(ast.NodeTransformer):
             node.func.id = TYPE
         return node
 
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        if node.attr != "__class__" or not isinstance(node.ctx, ast.Load):
+            return node
+        return ast.copy_location(ast.Call(ast.Name(TYPE, ast.Load()), [node.value], []), node)
+
 
 def compiled(statement: ast.stmt) -> bytes:
-    node = _AskForTypes().visit(copy.deepcopy(statement))
+    node = ast.fix_missing_locations(_AskForTypes().visit(copy.deepcopy(statement)))
     try:
         if isinstance(node, ast.Expr):
             code = compile(ast.Expression(node.value), FILENAME, "eval", optimize=0)

@@ -8,18 +8,18 @@ import ast
 import builtins
 import functools
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from autograder.engine.job import Rules, Statement, Step
+from autograder.engine.job import Preloads, Rules, Statement, Step
 from autograder.engine.plan import names
 from autograder.engine.plan.compiling import compiled, hidden_lines
 from autograder.engine.plan.names import DEFINITIONS, GENERATORS, GLOBAL_RNG, IMPORTS
+from autograder.engine.plan.preloads import preloads
 from autograder.engine.types import Cell
 
 WIDGETS = ("ipywidgets", "olslib.widgets")
 PLOTS = ("matplotlib", "seaborn", "olslib.plots")
 STYLES = {"rc", "rcParams", "style", "set_theme", "set_style", "set_palette", "set_context"}
-DATA = re.compile(r"""olslib\.data\(["'](\w+)""")
 FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|file")
 
 
@@ -47,7 +47,7 @@ class Plan:
     steps: dict[str, Step]
     shortcuts: dict[str, Shortcut]
     rules: Rules
-    modules: list[str]
+    preloads: Preloads
 
 
 @dataclass
@@ -88,11 +88,11 @@ class Reader:
             line.changes |= line.binds - {node.name}
             line.binds = {node.name}
             self.functions[node.name] = line
-        self.libraries |= _imported(node)
+        self.libraries |= names.imported(node)
         return line
 
     def setup(self, cell: Cell, lines: list[Line]) -> Step:
-        statements, ceded = [], set[str]()
+        statements, ceded, draws = [], set[str](), set[str]()
         uses_answers = any(line.reads & (self.answers - self.generators) for line in lines)
         for line in lines:
             widget = self._draws(line, WIDGETS, self.widgets)
@@ -105,13 +105,15 @@ class Reader:
                 for group in (self.answers, self.widgets, self.plots, ceded):
                     group -= line.binds
                 if not _only_shows(line):
+                    draws |= set() if defines else line.reads & self.generators
                     statements.append(Statement(compiled(line.node), binds=frozenset(line.binds)))
                 continue
             line.unseen = widget or (plot and not uses_answers and not _sets_style(line))
             ceded |= touched
             (self.widgets if widget else self.plots if plot else self.answers).update(line.binds)
             self.answers |= line.changes - self.widgets - self.plots
-        return Step(cell.id, "setup", statements=tuple(statements), cedes=frozenset(ceded))
+        step = Step(cell.id, "setup", statements=tuple(statements))
+        return replace(step, cedes=frozenset(ceded), draws=frozenset(draws))
 
     def _draws(self, line: Line, packages: tuple[str, ...], drawn: set[str]) -> bool:
         used = {self.libraries.get(name, "") for name in line.reads}
@@ -146,7 +148,9 @@ class Reader:
             self.secrets -= line.binds
             if secret and not isinstance(line.node, IMPORTS):
                 self.secrets |= line.binds - {GLOBAL_RNG}
-            statements.append(Statement(compiled(line.node), secret, frozenset(line.binds)))
+            targets = (target for node in ast.walk(line.node) for target in names.altered(node))
+            alters = frozenset(map(names.root, targets))
+            statements.append(Statement(compiled(line.node), secret, alters=alters))
         last = lines[-1].node if lines else None
         tail = python.split("\n")[last.end_lineno - 1] if last and last.end_lineno else ""
         quiet = bool(last and tail.encode()[last.end_col_offset :].lstrip().startswith(b";"))
@@ -196,10 +200,8 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
         for position, cell in enumerate(cells)
         if (shortcut := _shortcut(order[position], order[position + 1 :]))
     }
-    modules = {m for cell in of("setup") for line in cell for m in _imported(line.node).values()}
-    modules |= {module.rpartition(".")[0] for module in modules}
-    modules |= {f"data:{name}" for cell in cells for name in DATA.findall(cell.master_source)}
-    return Plan(steps, shortcuts, rules, sorted(modules))
+    setup = [line.node for cell in of("setup") for line in cell]
+    return Plan(steps, shortcuts, rules, preloads(setup, cells, markers))
 
 
 def _shortcut(cell: list[Line], later: list[list[Line]]) -> Shortcut | None:
@@ -237,12 +239,3 @@ def _free(lines: list[Line]) -> set[str]:
         free |= line.reads if isinstance(line.node, DEFINITIONS) else line.reads - bound
         bound |= line.binds
     return free
-
-
-def _imported(node: ast.stmt) -> dict[str, str]:
-    if isinstance(node, ast.ImportFrom):
-        return {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
-    if isinstance(node, ast.Import):
-        packages = [a.name.partition(".")[0] for a in node.names if not a.asname]
-        return {a.asname or a.name: a.name for a in node.names} | {p: p for p in packages}
-    return {}

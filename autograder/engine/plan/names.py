@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 import symtable
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ MUTATORS = {"append", "appendleft", "extend", "insert", "add", "update", "setdef
 MUTATORS |= {"pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "fill"}
 VIEWERS = {"head", "tail", "describe", "info", "summary", "plot", "hist", "scatter", "round"}
 VIEWERS |= {"mean", "std", "var", "sum", "corr", "cov", "value_counts", "conf_int", "sample"}
+WRAPPER = re.compile(r"\A\s*%%(time|capture) *(?=\n)")  # magics whose body is ordinary code
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -28,6 +30,7 @@ def as_python(source: str) -> str:
     """A cell with its magics written as calls, line for line. Empty if it is not valid."""
     if source.lstrip().startswith("%%proof"):
         return ""
+    source = WRAPPER.sub("", source)
     if not _is_python(source):
         from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
 
@@ -115,3 +118,13 @@ def called(statement: ast.stmt) -> set[tuple[str, str]]:
 
 def _last(node: ast.AST | None) -> str:
     return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def imported(node: ast.stmt) -> dict[str, str]:
+    """The full name of what an import brings in, by the name that it gets."""
+    if isinstance(node, ast.ImportFrom):
+        return {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
+    if isinstance(node, ast.Import):
+        packages = [a.name.partition(".")[0] for a in node.names if not a.asname]
+        return {a.asname or a.name: a.name for a in node.names} | {p: p for p in packages}
+    return {}

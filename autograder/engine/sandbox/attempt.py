@@ -60,7 +60,7 @@ def attempt(
             links[role], theirs = socket.socketpair()
             stack.enter_context(links[role])
             with between, theirs:
-                pids[role] = stack.enter_context(launcher.process([theirs, between], job.modules))
+                pids[role] = stack.enter_context(launcher.process([theirs, between], job.preloads))
             if not sandbox:
                 stack.callback(launch.kill_descendants, pids[role])
             orders = {

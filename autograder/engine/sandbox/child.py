@@ -18,6 +18,7 @@ from autograder.engine.types import MB
 from autograder.engine.wire import channel
 
 if sys.platform == "linux":
+    from autograder.engine.sandbox import semaphores
     from autograder.engine.sandbox.confine import confine
 if sys.platform != "win32":
     import resource
@@ -43,9 +44,10 @@ def settle(grader: socket.socket) -> str:
             (resource.RLIMIT_CORE, 0),
         ]:
             with suppress(ValueError):  # the system's own limit is lower, or it has no such limit
-                resource.setrlimit(kind, (limit, limit))
+                resource.setrlimit(kind, (int(limit), int(limit)))
     if orders["sandbox"]:
         confine([folder, Path(orders["student_folder"])], grader)
+        semaphores.keep_private()
     else:
         grader.sendall(b"!")
     chance.start_notebook()

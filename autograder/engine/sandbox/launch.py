@@ -19,6 +19,7 @@ from typing import Any
 
 import psutil
 
+from autograder.engine.job import Preloads
 from autograder.engine.wire import channel
 from autograder.errors import CourseError
 
@@ -51,7 +52,9 @@ def _environment(scratch: str) -> dict[str, str]:
         "PYTHONUTF8": "1",
         "IPYTHONDIR": scratch,
         "MATPLOTLIBRC": os.devnull,  # not the TA's own settings
-        "PIP_NO_INDEX": "1",  # `%pip install` fails at once, instead of waiting for a network
+        "PIP_NO_INDEX": "1",  # pip fails at once, instead of waiting for a network
+        "JOBLIB_MULTIPROCESSING": "0",
+        "USER": "student",
     }
 
 
@@ -102,7 +105,7 @@ class Spawner:
         return self.owner == os.getpid() and not self.closed
 
     @contextmanager
-    def process(self, sockets: Sequence[socket.socket], modules: list[str]) -> Iterator[int]:
+    def process(self, sockets: Sequence[socket.socket], preloads: Preloads) -> Iterator[int]:
         """A process that holds `sockets`, and is ended when the block is."""
         inherited = [] if sys.platform == "win32" else [s.fileno() for s in sockets]
         with _python("spawned", self.scratch, stdin=subprocess.PIPE, pass_fds=inherited) as child:
@@ -152,10 +155,10 @@ class Template(Spawner):
         return super().usable and self._process.poll() is None
 
     @contextmanager
-    def process(self, sockets: Sequence[socket.socket], modules: list[str]) -> Iterator[int]:
+    def process(self, sockets: Sequence[socket.socket], preloads: Preloads) -> Iterator[int]:
         with self._lock:
             try:
-                self._request({"modules": modules}, sockets)
+                self._request({"preloads": preloads}, sockets)
                 pid = int(channel.receive(self._connection))
             except (OSError, channel.Disconnected) as error:
                 raise CourseError(NOT_STARTED) from error

@@ -1,4 +1,4 @@
-"""The warm process that judges and students are forked from. It never sees a course's files.
+"""The warm process that judges and students are forked from. It never reads a course's files.
 
 It is not `multiprocessing`'s fork server, because that one inherits the grader's environment and
 hash seed, and cannot be used from a Dask worker.
@@ -34,7 +34,7 @@ def serve(grader: socket.socket, scratch: str) -> None:
                 children.remove(request["end"])
                 _end(request["end"])
                 continue
-            if warm.preload(request["modules"]):
+            if warm.preload(request["preloads"]):
                 files = psutil.Process().open_files()
             pid = os.fork()
             if pid == 0:

@@ -2,9 +2,12 @@
 
 import gc
 import importlib
+import mimetypes
 import pkgutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
+
+from autograder.engine.job import Preloads
 
 # Packages that are safe to import before a fork. Others are imported by each submission.
 PRELOADABLE = {"matplotlib", "numpy", "olslib", "pandas", "scipy", "seaborn", "sklearn"}
@@ -37,10 +40,15 @@ olslib.fit(np.eye(30)[:, :2], frame.y.to_numpy()).conf_int()
 fit.predict(frame), fit.t_test("x = 0")
 fit.summary()
 """,
+    """
+from olslib.proofs import theorem
+square = theorem("random: X\\ngoal: E[(X - E[X])^2] >= 0", exercise=False)
+square.check("E[(X - E[X])^2] >= 0 by squares\\nE[X] = 0")
+""",
     "1 / 0",
 ]
 
-_tried: set[str] = set()
+_loaded: set[tuple[str, str]] = set()
 
 
 def load() -> None:
@@ -48,6 +56,7 @@ def load() -> None:
     from autograder.engine import chance
     from autograder.engine.student import shell
 
+    mimetypes.init()  # reads /etc, which will be out of reach
     chance.install()
     shell.start()
     importlib.import_module("autograder.engine.sandbox.child")
@@ -59,7 +68,8 @@ def exercise() -> None:
 
     for module in pkgutil.walk_packages(olslib.__path__, "olslib."):
         if not module.name.startswith(ON_DEMAND):
-            _import(module.name)
+            with suppress(Exception):
+                importlib.import_module(module.name)
     shell = Shell.instance()
     before = set(shell.user_ns)
     with redirect_stdout(recorder.stdout), redirect_stderr(recorder.stderr):
@@ -78,20 +88,22 @@ def exercise() -> None:
     gc.freeze()  # a collection in a fork would otherwise copy every page
 
 
-def preload(wishes: list[str]) -> bool:
-    """Load a homework's libraries, and its data sets ("data:NAME"). Says whether any were new."""
-    new = sorted(set(wishes) - _tried)
-    for name in new:
-        _tried.add(name)
-        if name.startswith("data:"):
-            with suppress(ValueError):
-                sys.modules["olslib"].data(name.removeprefix("data:"))
-        elif name.partition(".")[0] in PRELOADABLE:
-            _import(name)
+def preload(preloads: Preloads) -> bool:
+    """Load what a homework uses, and say whether any of it was new."""
+    import olslib
+
+    new = [(kind, item) for kind, items in preloads.items() for item in items]
+    new = [entry for entry in new if entry not in _loaded]
+    for kind, item in new:
+        _loaded.add((kind, item))
+        with suppress(Exception):  # the notebook will meet the error for itself
+            if kind == "data":
+                olslib.data(item)
+            elif kind == "theorems":
+                exec(item, {"theorem": olslib.proofs.theorem})
+            elif item.partition(".")[0] in PRELOADABLE:
+                importlib.import_module(item)
+    if new:
+        gc.collect()
         gc.freeze()
     return bool(new)
-
-
-def _import(name: str) -> None:
-    with suppress(Exception):  # a notebook that needs it will meet the error for itself
-        importlib.import_module(name)

@@ -3,6 +3,7 @@
 import io
 
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import activate_matplotlib
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -27,24 +28,23 @@ def close_all() -> None:
 def show(figure: Figure, recorder: Recorder) -> None:
     if not recorder.wants_displays or not (figure.axes or figure.artists or figure.texts):
         return
+    # A notebook lays every figure out twice, to fit its margins. That is seldom needed.
+    canvas = figure.canvas
+    canvas = canvas if isinstance(canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
+    canvas.draw()
+    pixels = np.asarray(canvas.buffer_rgba())
     png = io.BytesIO()
-    if _may_overflow(figure):
+    if _overflows(figure, pixels):
         figure.savefig(png, format="png", bbox_inches="tight", pil_kwargs={"compress_level": 1})
     else:
-        # A notebook lays every figure out twice, in order to trim its margins.
-        canvas = figure.canvas
-        canvas = canvas if isinstance(canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
-        canvas.draw()
-        pixels = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-        pixels.save(png, "png", compress_level=1)
+        Image.fromarray(pixels).save(png, "png", compress_level=1)
     recorder.display({"image/png": png.getvalue(), "text/plain": repr(figure)})
 
 
-def _may_overflow(figure: Figure) -> bool:
-    """Whether a label or legend may lie outside the figure."""
-    if figure.get_layout_engine() is not None:
-        return False
-    return figure.get_figheight() < 4 or any(
+def _overflows(figure: Figure, pixels: np.ndarray) -> bool:
+    """Whether a label runs over the edge, or a legend may lie beyond it."""
+    edges = (pixels[:3], pixels[-3:], pixels[:, :3], pixels[:, -3:])
+    return any((edge != pixels[0, 0]).any() for edge in edges) or any(
         (legend := axes.get_legend()) and legend.get_bbox_to_anchor() is not axes.bbox
         for axes in figure.axes
     )

@@ -40,7 +40,7 @@ class Student(Peer):
             "module": importlib.import_module,
         }
         self._depth = 0
-        self._scene = ("", False)
+        self._scene = ("", False, False)
         self._patches: list[tuple[str, str, Any]] = []
         self._warnings: list[warnings.WarningMessage] = []
         self._out_of_memory = False
@@ -69,7 +69,7 @@ class Student(Peer):
                 sys.stdout, sys.stderr = recorder.stdout, recorder.stderr
                 signal.signal(signal.SIGINT, self._interrupt)
                 recorder.reset(TEXT_SHOWN if service == "run" else MB)
-                recorder.hides_displays = self._scene[1]
+                recorder.hides_displays = self._scene[2]
             if service == "call":
                 self._warnings = stack.enter_context(warnings.catch_warnings(record=True))
                 warnings.simplefilter("always")
@@ -89,15 +89,16 @@ class Student(Peer):
             raise KeyboardInterrupt
 
     def hear(self, news: dict[str, Any]) -> None:
-        cell_id, hidden = scene = news["scene"]
+        cell_id, in_test, hidden = scene = news["scene"]
         if cell_id != self._scene[0]:
-            chance.start_cell(cell_id)
+            # Set-up must draw what the judge drew, and a function under test must not.
+            chance.start_cell(f"{cell_id} called" if in_test else cell_id)
         if scene != self._scene and (cell_id != self._scene[0] or not hidden):
             figures.close_all()  # those left open by a test
         self._scene = scene
         self._patches = news.get("patches", [])
         chance.adopt(news.get("seeds", {}))
-        self.shell.user_ns.update(news.get("bound", {}))
+        self.shell.user_ns.update(news.get("bound", {}) | news.get("generators", {}))
         for name in news.get("deleted", ()):
             self.shell.user_ns.pop(name, None)
 

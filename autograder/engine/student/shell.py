@@ -3,6 +3,7 @@
 import ast
 import builtins
 import getpass
+import re
 import subprocess
 import sys
 import traceback
@@ -17,6 +18,9 @@ from traitlets.config import Config
 
 from autograder.engine.outputs import Recorder
 from autograder.engine.student import figures
+
+INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
+INSTALLS = re.compile(rf"(\S+ -m )?({'|'.join(INSTALLERS)})3? install [^;&|]*$")
 
 recorder = Recorder()
 
@@ -68,6 +72,8 @@ class Shell(InteractiveShell):
 
     def system(self, command: str) -> None:
         """`!command`, through a pipe: a confined process has no terminal."""
+        if INSTALLS.match(command):
+            return _no_install(command)
         with subprocess.Popen(
             self.var_expand(command, depth=1),
             shell=True,
@@ -81,6 +87,7 @@ class Shell(InteractiveShell):
                 process.kill()
                 raise
         self.user_ns["_exit_code"] = process.returncode
+        return None
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
         return "inline", "inline"  # whatever `%matplotlib` asks for
@@ -117,6 +124,10 @@ def empty_line(prompt: object = "", stream: object = None) -> str:
     return ""
 
 
+def _no_install(line: str) -> None:
+    print("Packages are not installed during grading.")
+
+
 def start() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     shell: Any = Shell.instance(
@@ -126,6 +137,9 @@ def start() -> Shell:
     display = shell.display_formatter.ipython_display_formatter
     display.for_type_by_name("ipywidgets.widgets.widget", "Widget", lambda widget: None)
     display.for_type_by_name("matplotlib.figure", "Figure", lambda f: figures.show(f, recorder))
+    shell.db = {}  # `%cd` would write to a folder that is out of reach
+    for installer in INSTALLERS:
+        shell.register_magic_function(_no_install, "line", installer)
     figures.start(shell)
     builtins.input = getpass.getpass = empty_line
     shell.extension_manager.load_extension("olslib")

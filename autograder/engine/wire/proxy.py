@@ -12,14 +12,16 @@ def _dunders(names: str) -> frozenset[str]:
     return frozenset(f"__{name}__" for name in names.split())
 
 
-_BINARY = "add sub mul matmul truediv floordiv mod divmod pow and or xor lshift rshift"
-_IN_PLACE = " ".join(f"i{name}" for name in _BINARY.split())
-_REFLECTED = " ".join(f"r{name}" for name in _BINARY.split())
+def _binary(names: str) -> frozenset[str]:
+    return frozenset(f"__{form}{name}__" for name in names.split() for form in ("", "r", "i"))
+
 
 # With these an object could pass `abs(answer - expected) < 1e-9` whatever is expected. The judge
 # uses one only if the master defines it too.
-OPERATORS = _dunders(f"{_BINARY} {_IN_PLACE} {_REFLECTED} lt le gt ge contains") | {"equals"}
-SPECIAL = (OPERATORS - {"equals"}) | _dunders(
+OPERATORS = _binary("add sub truediv floordiv mod divmod and or xor lshift rshift")
+OPERATORS |= _dunders("lt le gt ge contains")
+SPECIAL = OPERATORS | _binary("mul matmul pow")
+SPECIAL |= _dunders(
     "call len iter next reversed getitem setitem delitem enter exit array bool int float complex "
     "index round abs neg pos invert str repr format dir instancecheck subclasscheck"
 )

@@ -6,6 +6,7 @@ None, bools, strings, floats and small ints stand for themselves. Anything else 
 
 import collections
 import datetime as dt
+import enum
 import functools
 import inspect
 import json
@@ -27,6 +28,7 @@ from autograder.engine.wire.channel import LENGTH
 
 PLAIN = frozenset({type(None), bool, str, float})
 CONTAINERS = (list, tuple, dict, set, frozenset)
+PLAIN_PACKAGES = ("builtins", "collections", "pandas")
 BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 
 
@@ -188,11 +190,13 @@ TAGS = {form.kind: tag for tag, form in enumerate(FORMS)}
 
 @functools.cache
 def _tag(kind: type) -> int | str | None:
-    if kind.__module__ == "__main__" and issubclass(kind, CONTAINERS):
-        if not hasattr(kind, "_fields"):
-            return None  # a class that the student wrote, whose methods are what is tested
-    elif hasattr(kind, "__members__"):
-        return None  # an enumeration
+    package = kind.__module__.partition(".")[0]
+    if issubclass(kind, tuple):
+        has_methods = package == "__main__" and not hasattr(kind, "_fields")
+    else:
+        has_methods = issubclass(kind, CONTAINERS) and package not in PLAIN_PACKAGES
+    if has_methods or issubclass(kind, enum.Enum):
+        return None  # a test will want more of it than its items
     for base in kind.__mro__:
         if base in (list, bytes):
             return base.__name__
@@ -203,6 +207,11 @@ def _tag(kind: type) -> int | str | None:
 
 def is_data(kind: type) -> bool:
     return _tag(kind) is not None
+
+
+def _is_flat(items: list[Any]) -> bool:
+    kinds = set(map(type, items))
+    return kinds <= PLAIN or (kinds == {int} and max(map(abs, items)).bit_length() < 64)
 
 
 def dumps(value: Any, refer: Callable[[Any], list[Any]]) -> bytes:
@@ -221,6 +230,8 @@ def dumps(value: Any, refer: Callable[[Any], list[Any]]) -> bytes:
             start = len(blob)
             blob.extend(value)
             return [tag, start, len(blob)]
+        if tag == "list" and _is_flat(value):
+            return [tag, *value]
         inside.add(id(value))
         parts = [tag, *map(pack, value if isinstance(tag, str) else FORMS[tag].split(value))]
         inside.remove(id(value))

@@ -62,7 +62,7 @@ def draw(intervals: Intervals, *axes: Axes) -> None:
     for ax, ends in zip(axes, [intervals.classical[:SHOWN], intervals.robust[:SHOWN]], strict=True):
         hit = covers(ends)
         (low, high), at = ends[hit].T, sample[hit]
-        segments(ax, at, low, at, high, color=BLUE, alpha=0.6, label="Covers it")
+        segments(ax, at, low, at, high, color=BLUE, alpha=0.8, label="Covers it")
         (low, high), at = ends[~hit].T, sample[~hit]
         segments(ax, at, low, at, high, linewidth=1.5)
         dots(ax, at, (low + high) / 2, color=ORANGE, marker="D", alpha=1, label="Misses it")

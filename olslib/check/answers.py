@@ -120,6 +120,8 @@ def _numbers(name: str, answer: Any, shape: tuple[int, ...]) -> np.ndarray | Fin
     if isinstance(got, str):
         tip = " Leave out the quotes." if isinstance(answer, str) else ""
         return wrong("not a number", f"{wanted}, but it is {got}.{tip}")
+    if isinstance(got, np.ndarray) and got.size == 1 and not shape:
+        got = got.reshape(())  # such as the prediction for one new row
     if isinstance(got, list) or got.shape != shape:
         tip = ' Pick one out, as in `fit.params["x"]`; decimals take a point.' if not shape else ""
         return wrong("wrong shape", f"{wanted}.{tip}", f"Yours is {describe(got)}.")

@@ -23,6 +23,8 @@ from olslib.check.values import plain
 
 # Reported in place of a watched name when the function stopped the watching.
 TRACING = "sys.settrace"
+# Modules of olslib that estimate nothing: they import, load data and read the result.
+_HARMLESS = ("olslib", "olslib.datasets", plain.__module__)
 
 
 class Call(TypedDict):
@@ -52,8 +54,7 @@ def _call(function: Callable[..., Any], arguments: Sequence[Any], watch: frozens
     reached: list[str] = []
     try:
         with _watching(watch, reached):
-            result = function(*copies)
-        call["value"] = plain(result)
+            call["value"] = plain(function(*copies))
     except (Exception, SystemExit) as error:
         call["error"] = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
         call["detail"] = _detail(error)
@@ -73,9 +74,9 @@ def _watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
     def on_call(frame: FrameType, event: str, argument: Any) -> None:
         module = frame.f_globals.get("__name__") or ""
         package = module.partition(".")[0]
-        # The package's own front door only imports; loading data is not estimating.
-        if package in packages and module not in ("olslib", "olslib.datasets", __name__):
-            for entry in (package, f"{package}.{frame.f_code.co_name}"):
+        routine = frame.f_code.co_name
+        if package in packages and module not in _HARMLESS and routine != _watching.__name__:
+            for entry in (package, f"{package}.{routine}"):
                 if entry in watch and not reached:
                     reached.append(entry)
 

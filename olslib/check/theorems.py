@@ -1,8 +1,8 @@
 """Give marks for a proof."""
 
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from olslib.check.finding import Finding, right
 from olslib.check.outcome import Status
@@ -22,19 +22,21 @@ _FAULTS = {
 def proof(name: str, *, points: float, hints: Sequence[str] = ()) -> Score:
     """Check the cell `%%proof name` against the theorem called `name`, with credit for progress."""
     namespace = sys._getframe(1).f_globals
-    try:
-        theorem = namespace[name]
-    except KeyError:
+    theorem, text = _fetch(namespace, name), _fetch(namespace, f"{name}_proof")
+    if not hasattr(theorem, "check"):
         return conclude(name, _missing("the cell that states the theorem"), points, hints)
-    try:
-        text = namespace[f"{name}_proof"]
-    except KeyError:
-        text = None
     if not isinstance(text, str):
         return conclude(
             name, _missing(f"your proof, in a cell that starts `%%proof {name}`"), points, hints
         )
     return conclude(name, _judge(name, theorem.check(text)), points, hints)
+
+
+def _fetch(namespace: Mapping[str, Any], name: str) -> Any:
+    try:
+        return namespace[name]  # not `.get`, which a grader's namespace could not intercept
+    except KeyError:
+        return None
 
 
 def _missing(cell: str) -> Finding:

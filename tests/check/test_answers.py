@@ -8,6 +8,7 @@ NUMBER = 'check.number("a", 0.5413593, points=2, mistakes=[Mistake("intercept", 
     [
         ("0.5413592546", 2, ""),
         ("np.float32(0.54135925)", 2, ""),
+        ("pd.Series([0.5413593])", 2, ""),
         ("0.541", 2, ""),
         ("0.5414", 2, ""),
         ("0.54", 1, "rounded"),

@@ -177,6 +177,10 @@ def test_an_agreeable_object_earns_nothing(notebook, value):
         "f = lambda x, y: sm.OLS(y, np.c_[x**0, x]).fit().params",
         "from olslib.least_squares import solve\n"
         "f = lambda x, y: solve(np.c_[x**0, x], y, 'ab').beta",
+        "from olslib.check.probe import probe\n"
+        "f = lambda x, y: probe(olslib.simple_regression, [(x, y)], ['other'])[0]['value']",
+        "f = lambda x, y: type('L', (list,), {'__iter__': lambda _: iter(g(x, y)),\n"
+        "    '__len__': lambda _: 2})()\ng = olslib.simple_regression",
         "from concurrent.futures import ThreadPoolExecutor as T\n"
         "f = lambda x, y: T().submit(olslib.simple_regression, x, y).result()",
         "import sys\nf = lambda x, y: sys.settrace(None) or olslib.simple_regression(x, y)",

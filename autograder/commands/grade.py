@@ -14,7 +14,7 @@ from autograder.errors import CourseError
     "--jobs",
     type=click.IntRange(min=1),
     metavar="N",
-    help="How many submissions to grade at once.  [default: one a core]",
+    help="How many submissions to grade at once.  [default: one a core, up to 8]",
 )
 @click.option(
     "--timeout",

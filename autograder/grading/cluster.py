@@ -1,6 +1,8 @@
 """Grading on a Dask cluster. Masters and submissions travel with the tasks; no disk is shared."""
 
+import logging
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
 from autograder import engine
@@ -22,8 +24,10 @@ def cluster_pool(
 ) -> Iterator[Pool]:
     try:
         from distributed import Client
+        from distributed.client import ClosedClientError
     except ImportError:
         raise CourseError("--scheduler needs Dask: pip install 'distributed>=2025.1'") from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we name the cause below
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -42,7 +46,12 @@ def cluster_pool(
         executor = client.get_executor(pure=False)
         settings = (limits, sandbox, code_fingerprint())
         size = jobs or sum(client.nthreads().values())
-        yield Pool(lambda work: executor.submit(_grade, shared, work, *settings), size)
+        try:
+            yield Pool(lambda work: executor.submit(_grade, shared, work, *settings), size)
+        except (CancelledError, ClosedClientError):
+            raise CourseError(
+                f"The scheduler at {address} has gone. Run the command again to grade the rest."
+            ) from None
 
 
 class _Parcel:

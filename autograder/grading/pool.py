@@ -1,9 +1,11 @@
 """Where the grading function runs: in threads here, or on a Dask cluster."""
 
+import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Thread
 
 import psutil
@@ -13,6 +15,9 @@ from autograder.grading.submission import grade_submission
 from autograder.master import Master
 from autograder.results import Result
 from autograder.submission.folder import Submission
+
+CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+MOST_JOBS = 8  # by default; more would only wait for the one writer
 
 
 @dataclass(frozen=True)
@@ -41,5 +46,10 @@ def local_pool(master: Master, limits: Limits, sandbox: bool, jobs: int | None) 
 
 
 def _cores() -> int:
+    """A container, as on a JupyterHub, sees every core of its host but may use only a few."""
     process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    with suppress(OSError, ValueError):  # no such file, or a quota of "max"
+        quota, period = map(int, CPU_QUOTA.read_text().split())
+        cores = min(cores, math.ceil(quota / period))
+    return min(cores, MOST_JOBS)

@@ -145,10 +145,8 @@ def _record(
     grader = code_fingerprint()
     try:
         result = future.result()
-    except CourseError:
+    except (CourseError, CancelledError):  # the pool's trouble, not this submission's
         raise
-    except CancelledError:
-        raise CourseError("The scheduler has gone. Run the command again to finish.") from None
     except Exception as error:  # one submission must never stop the class
         cause = f"The grader itself failed on this submission, with {type(error).__name__}: {error}"
         result, grader = Result("unreadable", (cause[:300],), {}), ""  # so it is tried again

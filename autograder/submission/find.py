@@ -11,6 +11,7 @@ from autograder.submission.repair import repair
 from autograder.submission.repaired import Repaired
 
 MAX_NOTEBOOKS = 30
+DOCUMENTS = (".pdf", ".doc", ".docx")
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,16 @@ def find_notebooks(outlines: list[Outline], submission: Submission) -> Found:
         causes = [f"{path} {cause}." for path, cause in failures.items()]
         listed = ", ".join(list(submission.files)[:5]) or "no file"
         return Found(notes=_few(causes) or [f"No notebook was handed in: the folder has {listed}."])
-    if lost and not any(choice.repaired.answers for choice in found.chosen.values()):
+    answered = any(choice.repaired.answers for choice in found.chosen.values())
+    if lost and not answered:
         # A zero for the blank original would hide the work in the damaged file.
         blank = ", ".join(choice.path for choice in found.chosen.values())
         return Found(notes=[*_few(lost), f"There are no answers in {blank}."])
 
+    if not answered and any(outline.answers for outline in outlines):
+        found.notes.append("No answer was attempted.")
+        for path in [p for p in submission.files if p.lower().endswith(DOCUMENTS)][:1]:
+            found.doubt(f"The work may be in {path}, which cannot be graded.")
     for outline in outlines:
         if outline.name not in found.chosen:
             found.doubt(f"Nothing was found for {outline.name}.ipynb, so it scores 0.")
@@ -165,7 +171,7 @@ def _choose(outline: Outline, candidates: list[Candidate], found: Found) -> None
     if not best.likeness.certain:
         found.doubt(f"{best.path} has little in common with the master. Is it this homework?")
     for other in candidates:
-        if other is best:
+        if other is best or (best.likeness.certain and not other.likeness.certain):
             continue
         if not other.repaired.answers:
             found.notes.append(f"Passed over {other.path}, which has no answers.")

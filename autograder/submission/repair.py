@@ -108,21 +108,25 @@ def _in_order(pieces: list[Piece]) -> set[Piece]:
 def _free_far_copies(
     pieces: list[Piece], in_order: set[Piece], master: tuple[MasterCell, ...], repaired: Repaired
 ) -> None:
-    """A changed copy of an answered cell, pasted elsewhere, may hold another question's work."""
+    """A copy that was pasted elsewhere runs where it stands, as a cell of the student's own.
+
+    It may load the data afresh, or have been changed to hold another question's work.
+    """
     runs: dict[int, list[list[Piece]]] = defaultdict(list)
-    for place, run in groupby((p for p in pieces if p.place is not None), lambda p: p.place):
-        runs[place or 0].append(list(run))
+    for place, run in groupby((p for p in pieces if p.place is not None), lambda p: p.place or 0):
+        cell = master[place]
+        if cell.kind == "setup":
+            runs[place].append(list(run))
+        elif cell.kind in ANSWERS and cell.cell_type == "code":
+            runs[place].append([piece for piece in run if not _is_unanswered(piece, cell)])
     for place, found in runs.items():
         cell = master[place]
-        answered = [run for run in found if not all(_is_unanswered(piece, cell) for piece in run)]
-        if cell.kind not in ANSWERS or cell.cell_type != "code" or len(answered) < 2:
-            continue
-        home = max(answered, key=lambda run: not in_order.isdisjoint(run))
-        sources = {piece.cell.source.strip() for piece in home}
-        for piece in chain(*answered):
-            if piece.cell.source.strip() not in sources and not _is_unanswered(piece, cell):
+        home = max(found, key=lambda run: (bool(run), not in_order.isdisjoint(run)))
+        sources = {piece.cell.source.strip() for piece in home if cell.kind != "setup"}
+        for piece in chain(*found):
+            if piece not in home and piece.cell.source.strip() not in sources:
                 piece.place = None
-                repaired.repairs["copied"].append(cell.id)
+                repaired.repairs["copied"] += [cell.id] if cell.nbgrader else []
 
 
 def _note(cell: MasterCell, versions: list[Piece], in_order: set[Piece], out: Repaired) -> None:

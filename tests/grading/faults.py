@@ -136,6 +136,13 @@ def first_try_pasted_at_the_top(book):
 
 
 @fault(CELLS)
+def setup_copied_to_start_afresh(book):
+    after(book, "test_mean", cell("np = None"))
+    insert(book, find(book, "spread"), copy.deepcopy(at(book, "setup")))
+    put(book, spread="spread = np.ptp([3, 11])")
+
+
+@fault(CELLS)
 def test_copied(book):
     after(book, "test_mean", copy.deepcopy(at(book, "test_mean")))
 
@@ -343,6 +350,16 @@ def beside_an_earlier_save(book):
 @fault(FILES, status="review")
 def beside_a_different_attempt(book):
     return {"hw.ipynb": book, "hw-old.ipynb": answered(book, {"variance": WRONG_VARIANCE})}
+
+
+@fault(FILES)
+def beside_lecture_notes(book):
+    return {"hw.ipynb": book, "notes.ipynb": notebook([cell("mean = 4.5")])}
+
+
+@fault(FILES, score=0, status="review", to_mark=0)
+def blank_beside_a_pdf(book):
+    return {"hw.ipynb": blank(book), "answers.pdf": b"%PDF-1.7"}
 
 
 @fault(FILES)

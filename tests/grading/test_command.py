@@ -13,6 +13,9 @@ import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
+from autograder.engine import Limits
+from autograder.grading import pool
+from autograder.reading import read_master
 from tests.grading.courses import grade, gradebook_scores, hand_in, save, table
 
 
@@ -113,6 +116,15 @@ def test_errors_name_the_cause(course, file, content, message):
     result = invoke(course, "hw")
     assert result.exit_code == 1
     assert message in result.output
+
+
+@pytest.mark.parametrize(("quota", "most"), [("50000 100000", 1), ("max 100000", 8)])
+def test_a_containers_quota_bounds_the_jobs(course, tmp_path, monkeypatch, quota, most):
+    save(tmp_path / "cpu.max", quota)
+    monkeypatch.setattr(pool, "CPU_QUOTA", tmp_path / "cpu.max")
+    monkeypatch.setattr(psutil.Process, "cpu_affinity", lambda self: range(64))
+    with pool.local_pool(read_master(course, "hw"), Limits(), True, None) as threads:
+        assert threads.size == most
 
 
 def test_an_unknown_assignment_lists_the_known_ones(course):

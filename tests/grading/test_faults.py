@@ -29,7 +29,10 @@ def test_each_fault_gets_a_careful_markers_score(tmp_path):
         f.name: (f.status, "" if f.score is None else str(f.score), str(f.to_mark)) for f in FAULTS
     }
     repaired = [f.name for f in FAULTS if f.kind in (CELLS, FILES) or f.status != "graded"]
-    assert [name for name in repaired if not found[name]["notes"]] == ["beside system litter"]
+    assert [name for name in repaired if not found[name]["notes"]] == [
+        "beside lecture notes",
+        "beside system litter",
+    ]
     assert before == {p: p.read_bytes() for p in tmp_path.glob("submitted/**/*") if p.is_file()}
 
     for path in tmp_path.glob("autograded/*/hw/hw.ipynb"):

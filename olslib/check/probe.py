@@ -23,8 +23,8 @@ from olslib.check.values import plain
 
 # Reported in place of a watched name when the function stopped the watching.
 TRACING = "sys.settrace"
-# Modules of olslib that estimate nothing: they import, load data and read the result.
-_HARMLESS = ("olslib", "olslib.datasets", plain.__module__)
+# Modules of olslib that estimate nothing: they import, load data, swallow prints, read the result.
+_HARMLESS = ("olslib", "olslib.datasets", __name__, plain.__module__)
 
 
 class Call(TypedDict):
@@ -75,7 +75,7 @@ def _watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
         module = frame.f_globals.get("__name__") or ""
         package = module.partition(".")[0]
         routine = frame.f_code.co_name
-        if package in packages and module not in _HARMLESS and routine != _watching.__name__:
+        if package in packages and (module not in _HARMLESS or routine == probe.__name__):
             for entry in (package, f"{package}.{routine}"):
                 if entry in watch and not reached:
                     reached.append(entry)

@@ -25,6 +25,7 @@ from .polynomial import (
     shifted,
     single,
 )
+from .guesses import completions, variances
 from .span import in_cone
 from .tree import Statement
 
@@ -48,14 +49,15 @@ class Bounds:
             if fact.is_order
             for poly in equations.each_index(equations.form(fact.difference))
         ]
-        ranges = dict.fromkeys(node.index.over for node in equations.nodes if node.index)
-        self.given += [Bound(plus(single(size_atom(size)), ONE, -2)) for size in ranges]
+        self.given += [
+            Bound(plus(b.poly, ONE, -1)) for b in self.given if b.strict and _is_whole(b.poly)
+        ]
         sizes = (n.name for n in equations.nodes if n.symbol and n.symbol.is_size)
         self.given += [Bound(plus(single(size_atom(s)), ONE, -1)) for s in dict.fromkeys(sizes)]
         self.unequal = [equations.form(f.difference) for f in facts if f.relation == "!="]
-        self._positive = {a for b in self.given if b.strict for a in _lone_atom(b.poly)}
         self._not_negative = {a for b in self.given for a in _lone_atom(b.poly)}
-        self._not_zero = {a for p in self.unequal if len(p) == 1 for a, _ in next(iter(p))[0]}
+        apart = self.unequal + [bound.poly for bound in self.given if bound.strict]
+        self._not_zero = {a for p in apart if len(p) == 1 for a, _ in next(iter(p))[0]}
 
     def sign(self, poly: Poly) -> int:
         """1 or -1 if the hypotheses show that it is at least, or at most, zero. Otherwise 0."""
@@ -73,7 +75,8 @@ class Bounds:
         bounds = given + [Bound(self._cleared(b.poly)[0], b.strict) for b in extra or []]
         if self._adds_up(target, strict, bounds):
             return True
-        factors = [b for b in given if len(b.poly) > 1 or b.poly != {next(iter(b.poly), 0): 1}]
+        factors = [b for b in given if not _lone_atom(b.poly) and not _is_whole(b.poly)]
+        factors += [b for b in given if _is_whole(b.poly) and b.strict]
         factors += [Bound(scale, True)] * (len(scale) > 1)
         products = [
             Bound(self.algebra.times(factor.poly, bound.poly), factor.strict and bound.strict)
@@ -103,7 +106,14 @@ class Bounds:
         simplest = self.equations.simplest
         terms = list(target | simplest([target])[0])
         columns = [Bound(ONE, True), *bounds]
-        columns += [lifted for bound in self.given for lifted in self._lifted(bound, terms)]
+        if rules.CLASSICAL in self.algebra.allowed:
+            known = [target, *(bound.poly for bound in self.given)]
+            columns += map(Bound, variances(self.equations, known))
+        if rules.INSIGHT in self.algebra.allowed:
+            columns += map(Bound, completions(self.algebra, simplest([target])[0]))
+        matrices = [bound for bound in columns if any(word for _, word in bound.poly)]
+        columns += [lifted for bound in self.given for lifted in self._averaged(bound, terms)]
+        columns += [lifted for bound in matrices for lifted in self._sandwiched(bound, terms)]
         columns += [multiple for bound in columns for multiple in self._multiples(bound, terms)]
         everything = dict.fromkeys(terms + [term for bound in columns for term in bound.poly])
         columns += [Bound({t: 1}, self._is_positive(t)) for t in everything if self.plainly(t)]
@@ -125,11 +135,9 @@ class Bounds:
                 strict = bound.strict and self._is_positive((factor, ()))
                 yield Bound(self.algebra.times({(factor, ()): 1}, bound.poly), strict)
 
-    def _lifted(self, bound: Bound, terms: list[Term]) -> Iterator[Bound]:
-        """The bound inside each expectation, sum, trace and sandwich that the target has."""
+    def _averaged(self, bound: Bound, terms: list[Term]) -> Iterator[Bound]:
+        """The bound inside each expectation and sum that the target has."""
         algebra = self.algebra
-        sizes = {word[0].shape[0] for _, word in bound.poly if word}
-        words = [word for _, word in terms]
         for atom in nested_atoms([dict.fromkeys(terms, 1)]):
             if atom.kind in ("E", "sum") and rules.LINEARITY in algebra.allowed:
                 for inner in [bound, *self._multiples(bound, [atom.body])]:
@@ -137,15 +145,24 @@ class Bounds:
                         yield Bound(algebra.total(inner.poly, atom.index, atom.index), inner.strict)
                     else:
                         yield Bound(expect(algebra, inner.poly, atom.given), inner.strict)
-            elif atom.kind == "dot":
-                words.append(atom.body[1])
-        for size in sizes:
+
+    def _sandwiched(self, bound: Bound, terms: list[Term]) -> Iterator[Bound]:
+        """A matrix bound N as tr(N), and as L·N·L′ for each L that the target suggests."""
+        algebra = self.algebra
+        size = next(word[0].shape[0] for _, word in bound.poly if word)
+        inner = nested_atoms([dict.fromkeys(terms, 1)])
+        if any(atom.kind == "tr" for atom in inner):
             yield Bound(algebra.trace(bound.poly, size), bound.strict)
-            for word in words:
-                for half in (word[:cut] for cut in range(1, len(word) // 2 + 1)):
-                    if half[-1].shape[1] == size and word[-len(half) :] == algebra.flipped(half):
-                        outer = word_poly(half)
-                        yield Bound(algebra.times(outer, bound.poly, algebra.transpose(outer)))
+        words = [word for _, word in terms] + [a.body[1] for a in inner if a.kind == "dot"]
+        for half in dict.fromkeys(
+            word[:cut]
+            for word in words
+            for cut in range(1, (len(word) - 1) // 2 + 1)
+            if word[cut - 1].shape[1] == size and word[-cut:] == algebra.flipped(word[:cut])
+        ):
+            yield Bound(
+                algebra.times(word_poly(half), bound.poly, word_poly(algebra.flipped(half)))
+            )
 
     def plainly(self, term: Term) -> bool:
         """Whether a single term is not negative."""
@@ -174,11 +191,19 @@ class Bounds:
         return len(word) % 2 == 0 or self._factor_plainly(word[half], 1)
 
     def _is_not_zero(self, atom: Atom) -> bool:
-        return atom.kind == "size" or atom in self._positive or atom in self._not_zero
+        return atom.kind == "size" or atom in self._not_zero
 
     def _is_positive(self, term: Term) -> bool:
         """Whether a term that is not negative is also not zero."""
         return not term[1] and all(self._is_not_zero(atom) for atom, _ in term[0])
+
+
+def _is_whole(poly: Poly) -> bool:
+    """Whether it is made of sizes and whole numbers alone."""
+    return all(
+        isinstance(c, int) and not word and all(a.kind == "size" and p > 0 for a, p in monomial)
+        for (monomial, word), c in poly.items()
+    )
 
 
 def _lone_atom(poly: Poly) -> list[Atom]:

@@ -1,229 +1,197 @@
-"""Go through a proof, giving each step its verdict."""
+"""Go through a proof, giving each step its verdict and noting what is established."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from . import rules
-from .citations import resolve, suggestion
+from .citations import resolve
 from .declarations import Named
-from .errors import MAX_STEPS, IllFormed
+from .errors import MAX_STEPS, IllFormed, UnsizedIdentity
 from .grounds import Grounds
+from .justify import Justification
 from .progress import Established, composed
-from .prover import THOROUGH
 from .reader import RELATIONS, define, read_chain
-from .report import ASSUMED, STATED, UNJUSTIFIED, Line
+from .report import STATED, Line
 from .script import Step
-from .setting import FALSE, ILL_FORMED, UNVERIFIED, VERIFIED, Setting
+from .setting import ILL_FORMED, UNVERIFIED, Setting, Verdict
 from .shapes import relate
-from .tree import Node, Statement
+from .tree import Index, Node, Statement
 
-_MOST_SEARCHES = 25  # failed steps that get the full search for a proof or a counterexample
+_PROSE = re.compile(r"[A-Za-z]{2,}( [A-Za-z]+,?){2,}( .*)?")
+_MOST_SEARCHES = 15  # failed steps in one proof that get the full search for what is wrong
+
+
+class _Result(NamedTuple):
+    """Something citable. It is sound if each step that it rests on is verified."""
+
+    statements: tuple[Statement, ...]
+    sound: bool
 
 
 @dataclass(frozen=True)
 class _Chain:
-    """A chain so far. It is sound if each step, and all that each rests on, is verified."""
-
     first: Node
     last: Node
-    number: int
+    opener: Step
+    premise: _Result | None = None  # the equation above, after an arrow
     relation: str | None = "="
     links: int = 0
     sound: bool = True
-    premise: "_Chain | None" = None
 
     @property
-    def result(self) -> Statement | None:
-        return (
-            relate(self.first, self.relation, self.last) if self.links and self.relation else None
-        )
+    def result(self) -> _Result | None:
+        if not (self.links and self.relation):
+            return None
+        return _Result((relate(self.first, self.relation, self.last),), self.sound)
 
 
 class Checker:
     def __init__(self, setting: Setting, grounds: Grounds, cap: int, goals: list[Named]) -> None:
         self.setting, self.grounds, self.cap, self.goals = setting, grounds, cap, goals
         self.scope = setting.scope.copy()
+        if len(self.scope.indices) == 1 and not self.scope.lookup("j"):  # a spare, for double sums
+            self.scope.indices.setdefault(
+                "j", Index("j", next(iter(self.scope.indices.values())).over)
+            )
         self.established = Established(grounds.free_rules)
         self.lines: list[Line] = []
         self._chain: _Chain | None = None
-        self._last: _Chain | None = None  # the last chain that has a result
-        self._label = ""
-        self._results: dict[
-            str, tuple[tuple[Statement, ...], bool]
-        ] = {}  # and whether each is sound
+        self._results: dict[str, _Result] = {}
         self._searches = 0
 
     def run(self, steps: list[Step]) -> None:
         for step in steps[:MAX_STEPS]:
             try:
-                self._step(step)
+                self._define(step) if step.is_let else self._step(step)
             except IllFormed as error:
-                self._add(step, ILL_FORMED, str(error), column=error.column)
+                self.lines.append(Line(step, ILL_FORMED, str(error), column=error.column))
                 self._chain = self._chain if step.is_let else None
         if len(steps) > MAX_STEPS:
-            self._add(steps[MAX_STEPS], ILL_FORMED, f"A proof may have {MAX_STEPS} steps at most.")
+            message = f"A proof may have {MAX_STEPS} steps at most."
+            self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, message))
 
-    def _add(self, step: Step, status: str, message: str = "", **fields: object) -> None:
-        self.lines.append(Line(step, status, message, **fields))  # type: ignore[arg-type]
+    def _define(self, step: Step) -> None:
+        scope = self.scope.copy()
+        statement = define(step.maths, scope)
+        self.setting.require_defined(statement)
+        self.scope = scope
+        self.lines.append(Line(step, STATED, statement=statement))
 
     def _step(self, step: Step) -> None:
-        if step.is_let:
-            scope = self.scope.copy()
-            statement = define(step.maths, scope)
-            self.setting.require_defined(statement)
-            self.scope = scope
-            self._add(step, STATED, statement=statement)
-            return
         if not step.relation:
             self._close()
-        nodes, relations = read_chain(step.maths, self.scope)
-        opening = not step.relation
-        if opening:
-            self._label = step.label
-            premise = self._last if step.implied else None
-            self._chain = _Chain(nodes[0], nodes[0], step.number, premise=premise)
-        elif self._chain is None:
-            self._add(
-                step,
-                UNVERIFIED,
-                "There is no readable line above to continue from.",
-                opening=nodes[0],
-            )
-            self._chain = _Chain(nodes[0], nodes[0], step.number)
+        nodes, relations = self._read(step)
+        if step.relation and self._chain:
+            relations.insert(0, RELATIONS.get(step.relation, step.relation))
         else:
-            nodes, relations = (
-                [nodes[0], *nodes],
-                [RELATIONS.get(step.relation, step.relation), *relations],
-            )
-        if opening and not relations:
-            self.setting.require_defined(Statement(nodes[0], "=", nodes[0]))
-            hint = "For 'at least' write >=; the arrow => leads to a new equation."
-            self._add(step, STATED, hint * ("=>" in step.text), opening=nodes[0])
-        for at, (relation, node) in enumerate(zip(relations, nodes[1:], strict=True)):
-            self._link(step, relation, node, continued=bool(at or not opening))
+            self._open(step, nodes.pop(0), alone=not relations)
+        for at, (relation, node) in enumerate(zip(relations, nodes, strict=True)):
+            if len(self.lines) > MAX_STEPS:
+                raise IllFormed(f"A proof may have {MAX_STEPS} steps at most.")
+            self._link(step, relation, node, continued=bool(at or step.relation))
+
+    def _read(self, step: Step) -> tuple[list[Node], list[str]]:
+        """Read a line. The I of tr(I) gets a size that makes the step follow, if there is one."""
+        if _PROSE.fullmatch(step.maths) and not self.scope.lookup(step.maths.split()[0]):
+            raise IllFormed("This looks like a sentence. Start a comment with #.")
+        with suppress(UnsizedIdentity):
+            return read_chain(step.maths, self.scope)
+        readings = [
+            read_chain(step.maths, replace(self.scope, traced_size=size))
+            for size in self.scope.sizes
+        ]
+        if not readings:
+            raise IllFormed("There are no matrices here.")
+        for nodes, relations in readings:
+            sides = [self._chain.last, *nodes] if self._chain else nodes
+            if (
+                len(sides) > 1
+                and self._justification(step, relate(sides[0], "=", sides[1])).quick()
+            ):
+                return nodes, relations
+        return readings[0]
+
+    def _open(self, step: Step, node: Node, alone: bool) -> None:
+        self.setting.require_defined(Statement(node, "=", node))
+        premise = self._results.get("above") if step.implied else None
+        self._chain = _Chain(node, node, step, premise)
+        if step.relation:
+            message = "There is no readable line above to continue from."
+            self.lines.append(Line(step, UNVERIFIED, message, opening=node))
+        elif alone:
+            hint = "The arrow => starts a new equation. For 'at least', write >=."
+            self.lines.append(Line(step, STATED, hint * ("=>" in step.text), opening=node))
 
     def _close(self) -> None:
         """Make the chain that has just ended, and any part of the goal now proved, citable."""
         chain, self._chain = self._chain, None
-        if chain and chain.result:
-            self._last = chain
-            for name in ("above", f"line {chain.number}", self._label):
-                earlier = self._results.get(name, ((), True))[0] if name.startswith("line ") else ()
-                self._results[name] = (chain.result, *earlier), chain.sound
-            for goal in self.goals:
-                if goal.name and all(map(self.established.reaches, goal.statements)):
-                    self._results[goal.name] = goal.statements, True
-            self._results.pop("", None)
+        if chain is None or chain.result is None:
+            return
+        self._results["above"] = self._results[chain.opener.label or "above"] = chain.result
+        own = self._results.get(f"line {chain.opener.number}", chain.result)
+        both = _Result(chain.result.statements + own.statements, chain.sound)
+        self._results[f"line {chain.opener.number}"] = both if chain.sound else own
+        for goal in self.goals:
+            if goal.name and all(map(self.established.reaches, goal.statements)):
+                self._results[goal.name] = _Result(goal.statements, True)
 
     def _link(self, step: Step, relation: str, node: Node, continued: bool) -> None:
         chain = self._chain
         assert chain
         claim = relate(chain.last, relation, node)
-        needs = self.setting.require_defined(claim)
-        premise = chain.premise.result if chain.premise else None
-        line, rests_on = self._judge(step, claim, needs, premise)
-        sound = line.ok and all(self._results[name][1] for name in rests_on)
-        if chain.premise and not chain.premise.sound:
-            sound = sound and self._judge(step, claim, needs, None, explain=False)[0].ok
+        alone = self._justification(step, claim)
+        premises = list(chain.premise.statements) if chain.premise else []
+        justification = replace(alone, extra=alone.extra + premises)
+        verdict = justification.quick() or self._searched(justification)
+        line = Line(step, verdict.status, verdict.message, claim, verdict.citations)
+        own = [name for name in verdict.citations if name not in self.grounds.citable]
+        sound = line.ok and all(self._results[n].sound for n in own if n in self._results)
+        if sound and chain.premise and not chain.premise.sound:
+            sound = alone.quick() == verdict
         if line.ok and not sound:
             line = replace(line, message="This follows, but from a line that is not verified.")
-        self.lines.append(replace(line, continued=continued))
-        relation_so_far = composed(chain.relation, relation)
-        chain = self._chain = replace(
+        above = premises[0] if premises and not continued else None
+        self.lines.append(
+            replace(line, counterexample=verdict.counterexample, continued=continued, premise=above)
+        )
+        self._record(step, claim, sound)
+
+    def _record(self, step: Step, claim: Statement, sound: bool) -> None:
+        chain = self._chain
+        assert chain
+        relation = composed(chain.relation, claim.relation)
+        self._chain = chain = replace(
             chain,
-            last=node,
-            relation=relation_so_far,
+            last=claim.right,
+            relation=relation,
             links=chain.links + 1,
             sound=chain.sound and sound,
         )
         if sound:
             self.established.add(claim)
-        so_far = (chain.result,) if chain.result and chain.sound else ()
+        so_far = chain.result.statements if chain.result and chain.sound else ()
         for name in filter(None, (f"line {step.number}", step.label)):
-            self._results[name] = (*so_far, claim), sound
+            self._results[name] = _Result((*so_far, claim), sound)
 
-    def _judge(
-        self,
-        step: Step,
-        claim: Statement,
-        needs: list[Statement],
-        premise: Statement | None,
-        explain: bool = True,
-    ) -> tuple[Line, list[str]]:
-        """The verdict on one step, and the earlier results that it cites."""
-        own = {name: Named("line", name, found[0]) for name, found in self._results.items()}
-        extra = needs + [premise] * (premise is not None)  # type: ignore[list-item]
-        grounds = replace(self.grounds, citable=own | self.grounds.citable).granting(extra)
+    def _justification(self, step: Step, claim: Statement) -> Justification:
+        needs = self.setting.require_defined(claim)
+        citable = {name: Named("line", name, r.statements) for name, r in self._results.items()}
+        citable |= self.grounds.citable
         abbreviations = [node.name for node in self.scope.values.values() if node.op == "let"]
-        cited = resolve(step.reason, grounds.citable, [*abbreviations, *self.scope.functions])
-        missing = [name for name in cited.names if name not in grounds.citable]
-        names = list(
-            dict.fromkeys(name for name in cited.names + cited.rules if name not in missing)
-        )
-        if not step.reason:  # a hypothesis copied out needs no reason
-            names = [name for name, h in self.grounds.citable.items() if claim in h.statements][:1]
-        notes = [suggestion(word, self.grounds.citable) for word in cited.unknown]
-        notes += [f"There is no result at '{name}' to cite." for name in missing]
-        line = Line(step, VERIFIED, " ".join(notes), claim, tuple(names))
-        rests_on = [name for name in names if name in own and name not in self.grounds.citable]
-        cost = grounds.cost(names)
-        if grounds.suffice(claim, names + cited.extras):
-            if cost <= self.cap:
-                return self._accepted(line, grounds), rests_on
-            problem = f"This cites {cost} things, and a step may cite {self.cap}."
-            needed = grounds.pared(claim, names + cited.extras)
-            return replace(
-                line, status=UNJUSTIFIED, message=f"{problem} {self._advice(grounds, needed)}"
-            ), rests_on
-        self._searches += explain
-        if not explain or self._searches > _MOST_SEARCHES:
-            return replace(line, status=UNVERIFIED, message="Mend the lines above first."), rests_on
-        verdict = self.setting.decide(claim, extra)
-        if (
-            verdict.status != FALSE
-            and cost <= self.cap
-            and grounds.suffice(claim, names + cited.extras, THOROUGH)
-        ):
-            return self._accepted(line, grounds), rests_on
-        if verdict.status != VERIFIED:
-            message = " ".join([verdict.message, *notes])
-            return replace(
-                line, status=verdict.status, message=message, counterexample=verdict.counterexample
-            ), rests_on
-        advice = self._advice(grounds, self._needed(grounds, claim, names))
-        return replace(line, status=UNJUSTIFIED, message=" ".join([*notes, advice])), rests_on
-
-    def _accepted(self, line: Line, grounds: Grounds) -> Line:
-        facts = [
-            n for n in line.citations if n in grounds.citable and grounds.citable[n].kind == "fact"
+        cited = resolve(step.reason, citable, [*abbreviations, *self.scope.functions])
+        copied = [name for name, named in self.grounds.citable.items() if claim in named.statements]
+        cited.names += copied[:1] if not cited.names else []  # it needs no reason
+        # Hints draw on the hypotheses and the student's latest sound results.
+        sound = [
+            name for name, r in self._results.items() if r.sound and not name.startswith("line ")
         ]
-        message = f"This rests on {_listed(facts)}, which is assumed and not checked."
-        return replace(line, status=ASSUMED, message=message) if facts else line
+        offered = {*self.grounds.citable, *cited.names, *sound[-4:], *sound[:1]}
+        grounds = replace(self.grounds, citable={n: c for n, c in citable.items() if n in offered})
+        return Justification(claim, cited, needs, grounds, self.cap)
 
-    def _needed(self, grounds: Grounds, claim: Statement, cited: list[str]) -> list[str]:
-        """Few citations that would do, keeping to the student's own where possible."""
-        recent = [name for name, (_, sound) in self._results.items() if sound]
-        recent = [name for name in recent if name == "above" or not name.startswith("line ")][-4:]
-        options = [
-            n for n in grounds.options(claim) if n not in self._results or n in recent or n in cited
-        ]
-        for name in reversed(options):
-            if name != rules.INSIGHT and grounds.suffice(claim, [*cited, name]):
-                return grounds.pared(claim, [*cited, name])
-        return grounds.pared(claim, options)
-
-    def _advice(self, grounds: Grounds, needed: list[str]) -> str:
-        if rules.INSIGHT in needed:
-            return "True, but too big a step. Write out the square that is not negative, then cite 'squares'."
-        if grounds.cost(needed) > self.cap:
-            some = _listed(needed[: self.cap + 1])
-            return f"True, but too big a step: it needs {some}. Split it, citing at most {self.cap} at a time."
-        return (
-            f"True, but it needs {_listed(needed)} as its reason."
-            if needed
-            else "Algebra is enough here."
-        )
-
-
-def _listed(names: list[str]) -> str:
-    quoted = [f"'{name}'" for name in names]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+    def _searched(self, justification: Justification) -> Verdict:
+        self._searches += 1
+        if self._searches > _MOST_SEARCHES:
+            return Verdict(UNVERIFIED, "This does not follow at once. Mend the lines above first.")
+        return justification.searched(self.setting)

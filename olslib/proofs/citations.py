@@ -16,7 +16,7 @@ _USUAL_NAMES = {
 }
 _DEFINING = r"\b(def(n|inition)?s?|defining|substitut\w*|plug\w*|formula|equation|expand\w*)\b"
 _FILLER = r"\b(the|of|for|in|on|a|an|by|both|sides?|again|twice|given|part|assumptions?|hypothes[ie]s|conditions?|results?|lemma|facts?)\b"
-_LINE = r"\b(?:lines?|steps?|eq|equations?) ?(\d+)\b"
+_LINE = r"(?:^|\b(?:lines?|steps?|eq|equations?) ?)(\d+(?: \d+)*)\b"
 _ABOVE = r"\b(above|previous|last|earlier)( line| result| chain| step)?\b"
 
 
@@ -28,6 +28,7 @@ class Citations:
     rules: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
+    vague: bool = False  # "by definition", which offers every definition
 
 
 def _words(text: str) -> str:
@@ -50,6 +51,9 @@ def resolve(reason: str, citable: Mapping[str, Named], abbreviations: Iterable[s
     ):
         if _words(phrase):
             _resolve_phrase(phrase, aliases, citable, list(abbreviations), found)
+    stated = [s for name in found.names if name in citable for s in citable[name].statements]
+    if any(statement.relation == "uncorrelated" for statement in stated):
+        found.extras.append(rules.COVARIANCE)
     return found
 
 
@@ -68,16 +72,19 @@ def _resolve_phrase(
     for alias in sorted(aliases, key=len, reverse=True):
         rest, count = re.subn(rf"(?<!\w){re.escape(alias)}(?!\w)", " ", rest)
         names += [aliases[alias]] * bool(count)
-    lines = re.findall(_LINE, rest) or re.findall(r"^\d+$", rest)
+    lines = " ".join(re.findall(_LINE, rest)).split()
     names += [aliases.get(line, f"line {line}") for line in lines]
-    rest = re.sub(rf"{_LINE}|^\d+$", " ", rest)
+    rest = re.sub(_LINE, " ", rest)
     if not names and re.search(_ABOVE, rest):
         names.append("above")
     typed = re.findall(r"[^\W_]+", plain(phrase))
     if not names and re.search(_DEFINING, rest):
-        names += [name for name, named in citable.items() if _defines(named, typed)]
+        names += [name for name, named in citable.items() if _defined(named) & set(typed)]
     rest = re.sub(rf"{_FILLER}|{_ABOVE}", " ", rest).strip()
     rule = rules.rule_named(rest if names else phrase)
+    if not names and re.fullmatch(_DEFINING, rest):
+        names, found.vague = [name for name, named in citable.items() if _defined(named)], True
+        found.extras.append(rules.COVARIANCE)
     found.names += names
     found.rules += [rule] if rule else []
     if names and (extra := rules.rule_named(phrase)):
@@ -87,10 +94,10 @@ def _resolve_phrase(
         found.unknown.append(phrase.strip(" ()[]."))
 
 
-def _defines(named: Named, typed: list[str]) -> bool:
-    return any(
-        s.relation == "=" and s.left.symbol and s.left.name in typed for s in named.statements
-    )
+def _defined(named: Named) -> set[str]:
+    """The symbols that a hypothesis defines."""
+    equations = [s for s in named.statements if s.relation == "=" and named.kind == "assume"]
+    return {s.left.name for s in equations if s.left.symbol}
 
 
 def suggestion(unknown: str, names: Iterable[str]) -> str:

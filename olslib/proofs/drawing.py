@@ -11,6 +11,10 @@ from .model import Array, Model
 from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, Symbol
 
 
+_SAME_VARIANCE = (((5, 5, -5, -5), (1, -1, 7, -7)), ((3, -1, -1, -1), (-3, 1, 1, 1)))
+_SCALES = (0, 1, 1, Fraction(1, 2), Fraction(1, 10), 10, 1000)
+
+
 class Drawing:
     def __init__(
         self,
@@ -48,15 +52,17 @@ class Drawing:
         random = self.random
         self.level = level = min(trial // 2, 3) if trial < 8 else random.randint(0, 4)
         self.plain = trial < 8 and trial % 2 == 0  # small whole numbers and equal chances
-        model = Model({}, [Fraction(1)], self.letters, self.defined, self._number, self.budget)
+        model = Model({}, [1], self.letters, self.defined, self._number, self.budget)
         about_sizes = [fact for fact in self.facts if fact.difference.names <= self.size_symbols]
-        for _ in range(20):
+        for attempt in range(60):
             model.sizes = self._sizes(level)
             for name in model.sizes:
                 model.forget(name)
             if all(model.holds(fact) for fact in about_sizes):
                 break
-            level = random.randint(0, 4)
+            level = random.randint(0, 4 + attempt // 4)
+        self.wild = trial > 12 and random.random() < 0.5  # tiny, huge and degenerate values
+        self.designed: set[str] = set()
         self._lay_out(model)
         for name in self.symbols:
             if name not in self.defined:
@@ -64,9 +70,9 @@ class Drawing:
         return model
 
     def _sizes(self, level: int) -> dict[str, int]:
-        if self.is_random:
-            level = min(level, self.random.choice((1, 1, 2)))
-        first = (2, 3, 3, 4, 5)[level]
+        if self.is_random and level <= 4:
+            level = min(level, self.random.choice((1, 1, 2, 2, 3)))
+        first = max(level + 1, (2, 3, 3)[min(level, 2)])
         others = [(1, 2, self.random.randint(1, 2))[min(level, 2)]]
         others += [self.random.randint(1, max(2, first - 1)) for _ in self.size_names]
         if level > 2:
@@ -79,13 +85,15 @@ class Drawing:
         random, level = self.random, self.level
         groups, self.width = (2, 3, 3, 4, 3)[level], (1, 1, 2, 2, 3)[level]
         if self.conditions:
-            groups, self.width = (1, 2, 3, 4, 3)[level], (2, 2, 2, 2, 3)[level]
+            groups, self.width = (1, 2, 3, 4, random.randint(2, 6))[level], (2, 2, 2, 2, 3)[level]
         if self.is_large:
-            groups = random.choice((1, 2, 2)) if self.conditions else 1
-            self.width = random.choice((2, 2, 3))
+            groups = (1 if level < 2 else random.choice((1, 2))) if self.conditions else 1
+            self.width = random.choice((2, 3, 4))
         self.spherical = self.curved and random.random() < (0.7 if self.is_large else 0.4)
         if self.spherical:
-            self.width = 2 * max(model.sizes.values(), default=1) if self.is_large else 2
+            self.width = (
+                2 * max(model.sizes.values(), default=1) if self.is_large else random.choice((2, 4))
+            )
         if not self.is_random:
             groups, self.width = 1, 1
         self.groups = groups
@@ -93,14 +101,14 @@ class Drawing:
         weights = [1 if even else random.randint(1, 3) for _ in range(groups * self.width)]
         if self.spherical:
             weights = [weights[at - at % self.width] for at in range(len(weights))]
-        model.chances = [Fraction(weight, sum(weights)) for weight in weights]
+        model.weights = weights
 
     def _number(self) -> int:
         return self.random.randint(0, 3) if self.plain else self.random.randint(-3, 4)
 
     def slots(self, model: Model, name: str) -> list[int]:
         """For each outcome, which of the symbol's values it takes."""
-        symbol, outcomes = self.symbols[name], len(model.chances)
+        symbol, outcomes = self.symbols[name], len(model.weights)
         if not symbol.sources:
             return [0]
         if name in symbol.sources and name not in self.conditions:
@@ -114,7 +122,7 @@ class Drawing:
     def redraw(self, model: Model, name: str) -> None:
         symbol, random = self.symbols[name], self.random
         shape = (model.sizes[symbol.over] if symbol.over else 1, *model.dimensions(symbol.shape))
-        outcomes = range(len(model.chances))
+        outcomes = range(len(model.weights))
         if name in self.conditions and name in symbol.sources:
             slots = [outcome // self.width for outcome in outcomes]
             if len(self.conditions) > 1 and random.random() < 0.6:
@@ -126,27 +134,43 @@ class Drawing:
         else:
             slots = self.slots(model, name)
         noise = name in symbol.sources and name not in self.conditions
-        if noise and self.spherical and 2 * np.prod(shape) == self.width and random.random() < 0.9:
-            model.assign(name, self._spherical(shape))
+        fits = 2 * np.prod(shape) == self.width or not self.is_large
+        if noise and self.spherical and fits and (self.is_large or random.random() < 0.7):
+            self.designed |= {name} if self.is_large and random.random() < 0.8 else set()
+            model.assign(
+                name,
+                self._spherical(shape) if 2 * np.prod(shape) == self.width else self._even_spread(),
+            )
             return
         style = random.choice((0, 0, 1, 2, 3, 4)) if self.curved or not self.plain else 0
         blocks = np.array([self._block(shape, style) for _ in range(max(slots) + 1)], dtype=object)
         if name in self.conditions and symbol.shape == SCALAR and random.random() < 0.8:
             values = random.sample(range(-1, len(blocks) + 1), len(blocks))
             blocks[:, 0, 0, 0] = sorted(values) if self.plain else values
+        if self.wild:
+            blocks = (abs(blocks) if random.random() < 0.5 else blocks) * random.choice(_SCALES)
         model.assign(name, blocks[slots])
 
     def _spherical(self, shape: tuple[int, ...]) -> Array:
         """Plus and minus each unit vector: the entries are uncorrelated, with equal variances."""
         random, size = self.random, self.width // 2
         units = np.eye(size, dtype=int)[random.sample(range(size), size)]
-        units = np.concatenate([units, -units])
-        uneven, shifted = random.random() < 0.3, random.random() < 0.3
+        twist = random.choice(("none", "none", "none", "none", "uneven", "shifted", "one-sided"))
+        units = np.concatenate([units, units if twist == "one-sided" else -units])
+        uneven, shifted = twist == "uneven", twist == "shifted"
         scale, blocks = random.randint(1, 2), []
         for _ in range(self.groups):
             scales = [random.randint(1, 3) if uneven else scale for _ in range(size)]
             blocks.append(units * scales + [self._number() * shifted for _ in range(size)])
         return np.concatenate(blocks).astype(object).reshape(-1, *shape)
+
+    def _even_spread(self) -> Array:
+        """Four values a group, with mean zero and one variance, but not one distribution."""
+        shapes = self.random.choice(_SAME_VARIANCE)
+        values = [
+            x for _ in range(self.groups) for x in self.random.sample(self.random.choice(shapes), 4)
+        ]
+        return np.array(values, dtype=object).reshape(-1, 1, 1, 1)
 
     def _block(self, shape: tuple[int, ...], style: int) -> Array:
         """Any matrix, or one that is positive semi-definite, a projection or orthogonal."""

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 
 from . import rules
+from .definitions import definitions
 from .errors import Budget
 from .instances import Instances
-from .normal import Normaliser, conditioned_on, definitions, stored_index
+from .normal import Normaliser, stored_index
 from .polynomial import (
     ONE,
     Atom,
@@ -40,7 +41,7 @@ class Equations:
         self.effort = effort
         self.budget = Budget(effort * 1000)
         self.nodes = list(dict.fromkeys(n for s in [goal, *facts] for n in s.walk()))
-        defined = definitions(facts, conditioned_on([goal, *facts]))
+        defined = definitions(facts, [goal])
         self.algebra = algebra = Normaliser(allowed, self.budget, defined)
         conditions = dict.fromkeys(algebra.given(node) for node in self.nodes if node.given)
         self.instances = Instances(algebra, list(conditions))
@@ -55,6 +56,11 @@ class Equations:
                 self.instances.uncorrelated.append(
                     (fact.left.args[0].name, algebra.given(fact.left))
                 )
+
+    @property
+    def has_any(self) -> bool:
+        """Whether any equation is left once the definitions are substituted."""
+        return bool(self._learnt)
 
     def form(self, node: Node) -> Poly:
         return self.algebra.form(node)

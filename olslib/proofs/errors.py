@@ -6,6 +6,7 @@ MAX_NESTING = 30
 MAX_EXPONENT = 12
 MAX_DEPTH = 100  # of an expression's tree, abbreviations expanded
 MAX_NODES = 5000
+MAX_DEGREE = 100
 
 
 class IllFormed(ValueError):
@@ -14,6 +15,10 @@ class IllFormed(ValueError):
     def __init__(self, message: str, column: int | None = None) -> None:
         super().__init__(message)
         self.column = column
+
+
+class UnsizedIdentity(IllFormed):
+    """tr(I), where I could have any size."""
 
 
 class TheoremError(ValueError):

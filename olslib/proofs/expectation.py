@@ -11,8 +11,18 @@ from .tree import SCALAR, Shape
 Given = frozenset[str]
 
 
-def is_known(atom: Atom, given: Given) -> bool:
-    return atom.sources <= given or atom in given
+def is_known(source: str, given: Given) -> bool:
+    """Whether an atom, or a random symbol's name, is fixed by what is given."""
+    if source in given:
+        return True
+    if not isinstance(source, Atom) or source in source.sources:
+        return False
+    named = source.kind == "symbol" and source.name in given
+    return named or all(is_known(inner, given) for inner in source.sources)
+
+
+def determines(finer: Given, coarser: Given) -> bool:
+    return all(is_known(part, finer) for part in coarser)
 
 
 def expect(algebra: Algebra, poly: Poly, given: Given, shape: Shape = SCALAR) -> Poly:

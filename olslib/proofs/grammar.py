@@ -38,14 +38,28 @@ OVER: /[\/÷]/
 PRIME.3: /['’′‘ᵀ]|\^(T|\{T\}|⊤|\\top)(?![\w])|\.T\b/
 SUPERSCRIPT.3: /⁻?[⁰¹²³⁴-⁹]+/
 NUMBER: /[0-9]{1,20}(\.[0-9]{1,20})?(?![0-9.])|\.[0-9]{1,20}(?![0-9.])/
-NAME: /[∑√](_\w)?|\\?[^\W\d_¹²³⁰⁴-⁹ᵀ]([^\W_¹²³⁰⁴-⁹ᵀ]|[\u0300-\u0305]|_\{\w+\}|_(?=\w))*/
+NAME: /[∑√](_\w)?|Σ(_\w)?|\\?[^\W\d_¹²³⁰⁴-⁹ᵀ]([^\W_¹²³⁰⁴-⁹ᵀ]|[\u0300-\u0305]|_\{\w+\}|_(?=\w))*/
 %declare FUNCTION
 %ignore /\s+/
 """
 
 # Turns one typed name into the names and functions that it stands for: `b1X` is `b1 X`.
-# The flag says whether a bracket follows.
-Splitter = Callable[[Token, bool], list[Token]]
+# It also gets the text that follows the name.
+Splitter = Callable[[Token, str], list[Token]]
+
+_ENDS_A_SUM = {
+    "PLUS",
+    "MINUS",
+    "OVER",
+    "RELATION",
+    "SIGMA",
+    "COMMA",
+    "VBAR",
+    "RPAR",
+    "RSQB",
+    "RBRACE",
+}
+_WAITING = {"SIGMA", "POWER", "TIMES"}  # tokens that still need their operand
 
 
 @cache
@@ -60,7 +74,7 @@ def parse(text: str, split: Splitter) -> Tree:
     _check_brackets(text)
     parser = _parser().parse_interactive()
     try:
-        for token in _tokens(text, split):
+        for token in _bracketed(list(_tokens(text, split))):
             parser.feed_token(token)
         return parser.feed_eof()
     except UnexpectedCharacters as error:
@@ -76,9 +90,28 @@ def parse(text: str, split: Splitter) -> Tree:
 def _tokens(text: str, split: Splitter) -> Iterator[Token]:
     for token in _parser().lex(text):
         if token.type == "NAME":
-            yield from split(token, text[token.end_pos :].lstrip()[:1] in ("(", "[", "{"))
+            yield from split(token, text[token.end_pos :])
         else:
             yield token
+
+
+def _bracketed(tokens: list[Token]) -> Iterator[Token]:
+    """Give brackets to each Σ. It takes the product after it, up to a division or another Σ."""
+    depth, open_at = 0, []
+    for at, token in enumerate(tokens):
+        kinds = [other.type for other in tokens[at : at + 2]]
+        ends = token.type in _ENDS_A_SUM or kinds == ["TIMES", "SIGMA"]
+        while ends and open_at and open_at[-1] == depth and tokens[at - 1].type not in _WAITING:
+            open_at.pop()
+            yield Token.new_borrow_pos("RPAR", ")", token)
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if token.type == "SIGMA":
+            open_at.append(depth)
+            yield token.update(type="FUNCTION")
+            yield Token.new_borrow_pos("LPAR", "(", token)
+        else:
+            yield token
+    yield from (Token.new_borrow_pos("RPAR", ")", tokens[-1]) for _ in open_at)
 
 
 def _check_brackets(text: str) -> None:

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from . import rules
 from .algebra import split, word_poly
-from .expectation import Given, expect, is_known, sum_outside
+from .expectation import Given, determines, expect, is_known, sum_outside
 from .normal import Normaliser
-from .polynomial import UNIT, Atom, Monomial, Poly, Term, Word, atoms, factors, merge, plus
+from .polynomial import UNIT, Atom, Monomial, Poly, Term, Word, atoms, factors, merge, plus, single
 
 
 class Instances:
@@ -74,6 +74,8 @@ class Instances:
                     inside += self._within(factor, rest, turn[:at], turn[at + 1 :])
                 for zero in inside:
                     yield algebra.times(algebra.trace(zero, turn[0].shape[0]), word_poly(before))
+            for zero in self._traces_inside(atom):
+                yield algebra.times({(rest, before): 1}, zero)
         elif atom.kind in ("E", "sum"):
             for zero in self._averages(atom):
                 zero = algebra.transpose(zero) if atom.transposed else zero
@@ -124,10 +126,12 @@ class Instances:
         if rules.TOWER not in algebra.allowed:
             return
         for finer in self.conditions:
-            if finer > atom.given:
+            if finer != atom.given and determines(finer, atom.given):
                 yield expect(algebra, expect(algebra, atom.args[0], finer), atom.given)
         for inner, opened, others in self._openings(atom.body):
-            if inner.given >= atom.given and all(is_known(a, inner.given) for a in others):
+            if determines(inner.given, atom.given) and all(
+                is_known(a, inner.given) for a in others
+            ):
                 yield expect(algebra, opened, atom.given)
 
     def _openings(self, term: Term) -> Iterator[tuple[Atom, Poly, list[Atom]]]:
@@ -159,6 +163,12 @@ class Instances:
         for inner, opened, others in self._openings(total.body):
             if all(is_known(other, inner.given) for other in others):
                 yield expect(self.algebra, self._average(total, opened), inner.given)
+
+    def _traces_inside(self, closed: Atom) -> Iterator[Poly]:
+        """tr(A·E[W]) as E[tr(A·W)], where the trace may simplify."""
+        for inner, opened, others in self._openings((((closed, 1),), ())):
+            if all(is_known(other, inner.given) for other in others):
+                yield plus(single(closed), expect(self.algebra, opened, inner.given), -1)
 
     def _cross_terms(self, atom: Atom) -> Iterator[Poly]:
         """E[Σa·u Σb·u], when different observations of u are uncorrelated."""

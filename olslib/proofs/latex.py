@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from .spelling import GREEK, spell
-from .tree import MOMENTS, SCALAR, Node, Statement
+from .tree import SCALAR, Node, Statement
 
 RELATIONS = {"=": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq", ">": ">", "<": "<"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
@@ -144,7 +144,8 @@ class _Writer:
             return _bracket(inside, "||")
         if op in ("mean", "sqrt"):
             return rf"\{'overline' if op == 'mean' else op}{{{inside}}}"
-        assert op in (*MOMENTS, "tr")
+        if op == "tr" and first.op == "identity":
+            inside = name_latex("I", first.shape[0])
         return rf"\operatorname{{{op}}}{_bracket(inside)}"
 
 

@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from math import lcm
 
 import numpy as np
 
 from .errors import Budget, GiveUp
-from .surd import Exact, reciprocal, square_root
+from .surd import Exact, Surd, reciprocal, square_root
 from .tree import OPEN, SCALAR, Index, Node, Shape, Statement
 
 Array = np.ndarray
@@ -26,7 +27,7 @@ class Undefined(Exception):
 @dataclass
 class Model:
     sizes: dict[str, int]
-    chances: list[Fraction]
+    weights: list[int]  # of the outcomes, in proportion to their probabilities
     letters: list[Index]
     defined: Mapping[str, Statement]  # symbols that are computed from the others
     draw: Callable[[], Exact]  # a function's value at a point not met before
@@ -34,6 +35,10 @@ class Model:
     values: dict[str, Array] = field(default_factory=dict)  # axes: outcome, index, row, column
     functions: dict[tuple[str, str], Exact] = field(default_factory=dict)
     _memo: dict[Node, Array] = field(default_factory=dict)
+
+    @property
+    def chances(self) -> list[Fraction]:
+        return [Fraction(weight, sum(self.weights)) for weight in self.weights]
 
     def assign(self, name: str, value: Array) -> None:
         self.values[name] = value
@@ -55,7 +60,10 @@ class Model:
 
     def value(self, node: Node) -> Array:
         if node not in self._memo:
-            result = self._memo[node] = self._value(node)
+            result = self._value(node)
+            if node.symbol and len(result) > 1 and not (result != result[:1]).any():
+                result = result[:1]
+            self._memo[node] = result
             self.budget.spend(8 + result.size)
         return self._memo[node]
 
@@ -100,9 +108,7 @@ class Model:
             rows, columns = self.dimensions(node.shape)
             if op != "number":
                 return self._lift(np.eye(rows, dtype=int).tolist())
-            return self._lift(
-                [[int(node.value) if node.value.denominator == 1 else node.value] * columns] * rows
-            )
+            return self._lift([[_as_int(node.value)] * columns] * rows)
         if op == "diff":
             return self._derivative(node)
         args = [self.value(arg) for arg in node.args]
@@ -155,15 +161,7 @@ class Model:
 
     def _product(self, left: Array, right: Array) -> Array:
         self.budget.spend(max(left.size * right.shape[-1], right.size * left.shape[-2]))
-        if any(
-            abs(x).bit_length() > 4000
-            for x in (
-                getattr(left.flat[0], "numerator", 0),
-                getattr(left.flat[0], "denominator", 0),
-            )
-        ):
-            raise GiveUp
-        return left @ right
+        return _scaled_product(left, right)
 
     def _symbol(self, node: Node) -> Array:
         assert node.symbol
@@ -200,7 +198,7 @@ class Model:
     def cells(self, values: list[Array]) -> list[list[int]]:
         """The outcomes, grouped by what these values are in them."""
         groups: dict[tuple, list[int]] = {}
-        for outcome in range(len(self.chances)):
+        for outcome in range(len(self.weights)):
             seen = [x for value in values for x in value[outcome % len(value)].flat]
             if not all(isinstance(x, int | Fraction) for x in seen):
                 raise GiveUp
@@ -214,8 +212,10 @@ class Model:
         cells = self.cells([self.value(node) for node in given])
         result = np.empty_like(value)
         for cell in cells:
-            total = sum(self.chances[outcome] for outcome in cell)
-            result[cell] = sum(value[o] * self.chances[o] for o in cell) * (1 / total)
+            total = sum(self.weights[outcome] for outcome in cell)
+            result[cell] = _whole(
+                sum(value[o] * self.weights[o] for o in cell) * Fraction(1, total)
+            )
         return result[:1] if len(cells) == 1 else result
 
     def _covariance(self, first: Array, last: Array, node: Node) -> Array:
@@ -239,6 +239,14 @@ class Model:
         return slope.swapaxes(-1, -2) if body.shape == SCALAR else slope
 
 
+def _as_int(value: Exact) -> Exact:
+    """A whole number as an int, with which arithmetic is far faster."""
+    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
+
+
+_whole = np.frompyfunc(_as_int, 1, 1)
+
+
 def row_reduce(rows: list[list[Exact]]) -> tuple[list[list[Exact]], list[int]]:
     """The reduced row echelon form without its zero rows, and each row's pivot column."""
     done: list[list[Exact]] = []
@@ -247,13 +255,33 @@ def row_reduce(rows: list[list[Exact]]) -> tuple[list[list[Exact]], list[int]]:
         at = next((at for at, row in enumerate(rows) if row[column]), None)
         if at is not None:
             scale = reciprocal(rows[at][column])
-            lead = [x * scale if x else 0 for x in rows.pop(at)]
+            lead = [_as_int(x * scale) if x else 0 for x in rows.pop(at)]
             for row in done + rows:
                 if factor := row[column]:
                     row[:] = [x - factor * y if y else x for x, y in zip(row, lead, strict=True)]
             done.append(lead)
             pivots.append(column)
     return done, pivots
+
+
+def _scaled_product(left: Array, right: Array) -> Array:
+    """Multiply in whole numbers over a common denominator."""
+    entries = [*left.flat, *right.flat]
+    if left.shape[-1] == 1 or any(isinstance(x, Surd) for x in entries):
+        return left @ right
+    below = [lcm(*(x.denominator for x in side.flat)) for side in (left, right)]
+    if below == [1, 1]:
+        return left @ right
+    first, second = (_over(side, common) for side, common in zip((left, right), below, strict=True))
+    return _fraction(first @ second, np.array(below[0] * below[1], dtype=object))
+
+
+def _over(value: Array, common: int) -> Array:
+    numerators = [x.numerator * (common // x.denominator) for x in value.flat]
+    return np.array(numerators, dtype=object).reshape(value.shape)
+
+
+_fraction = np.frompyfunc(Fraction, 2, 1)
 
 
 def _inverse(value: Array) -> Array:

@@ -1,58 +1,30 @@
 """Put an expression into normal form."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-
 from . import rules
 from .algebra import Algebra, size_atom, word_poly
+from .definitions import Definitions
 from .errors import Budget, GiveUp
-from .expectation import Given, expect
+from .expectation import Given, expect, is_known
 from .polynomial import (
     ONE,
     Atom,
     Monomial,
     Poly,
     Term,
+    atoms,
     constant,
     content,
     factors,
     key,
     merge,
+    monic,
     nested_atoms,
     plus,
     scaled,
     shifted,
     single,
 )
-from .tree import MOMENTS, SCALAR, Index, Node, Statement, reindexed
-
-Definitions = Mapping[str, Statement]
-
-
-def definitions(facts: Iterable[Statement], fixed: frozenset[str]) -> dict[str, Statement]:
-    """The facts of the form `symbol = expression` that can be substituted without a loop."""
-    found: dict[str, Statement] = {}
-
-    def reaches(node: Node, name: str) -> bool:
-        return name in node.names or any(
-            reaches(found[other].right, name) for other in node.names if other in found
-        )
-
-    equations = [fact for fact in facts if fact.relation == "="]
-    for fact in equations + [Statement(fact.right, "=", fact.left) for fact in equations]:
-        symbol, value = fact.left.symbol, fact.right
-        if symbol is None or symbol.is_size or symbol.name in fixed or symbol.name in found:
-            continue
-        as_known = symbol.name in symbol.sources or value.sources <= symbol.sources
-        if as_known and value.free <= fact.left.free and not reaches(value, symbol.name):
-            found[symbol.name] = fact
-    return found
-
-
-def conditioned_on(statements: Iterable[Statement]) -> frozenset[str]:
-    """Symbols that something is conditional on. Substituting for them would hide what is known."""
-    nodes = (node for statement in statements for node in statement.walk())
-    return frozenset(name for node in nodes for part in node.given for name in part.names)
+from .tree import MOMENTS, SCALAR, Index, Node, reindexed
 
 
 def stored_index(index: Index) -> Index:
@@ -140,11 +112,21 @@ class Normaliser(Algebra):
         return single(Atom("opaque", (poly,), node.shape, name="transpose"))
 
     def given(self, node: Node) -> Given:
-        """Symbols by name. An expression counts as a symbol of its own."""
-        plain = Normaliser(self.allowed, self.budget)
-        parts = [part.bare for part in node.given if part.sources]
-        forms = [(part, plain.form(part)) for part in parts]
-        return frozenset(part.name if part.symbol else _description(form) for part, form in forms)
+        """An atom for each thing conditioned on, leaving out those that the rest determine."""
+        found = [self._condition(part.bare) for part in node.given if part.sources]
+        for atom in list(found):
+            others = list(found)
+            others.remove(atom)
+            found = others if is_known(atom, frozenset(others)) else found
+        return frozenset(found)
+
+    def _condition(self, node: Node) -> Atom:
+        if node.symbol:
+            return Atom("symbol", name=node.name, sources=node.sources)
+        poly = Normaliser(self.allowed, self.budget).form(node)
+        poly = monic({t: c for t, c in poly.items() if any(a.sources for a in factors(t))})
+        lone = next((atom for atom in atoms(poly) if poly == single(atom)), None)
+        return lone or Atom("opaque", (poly,), node.shape, name="#given")
 
     def _sum(self, poly: Poly, node: Node) -> Poly:
         assert node.index
@@ -257,8 +239,3 @@ def _plainly_not_negative(node: Node) -> bool:
         return all(map(_plainly_not_negative, node.args))
     even = node.op == "^" and node.value % 2 == 0
     return node.shape == SCALAR and (even or node.op in ("number", "var", "sd", "abs", "sqrt"))
-
-
-def _description(poly: Poly) -> str:
-    found = nested_atoms([poly])
-    return found[-1] if found and poly == single(found[-1]) else f"({key(poly)})"

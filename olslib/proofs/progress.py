@@ -89,23 +89,18 @@ def progress(goal: Statement, established: Established, grounds: Grounds) -> flo
     if not established.links or not grounds.suffice(goal, options):
         return 0.0
     needed = grounds.pared(goal, options)
+    usable = [*needed, *sorted(rules.included(needed) - grounds.free_rules)]
     with suppress(GiveUp, IllFormed):
-        lemmas = _lemmas(goal, established, grounds)
-        rest = [
-            _still_needed(r, needed, grounds.granting(lemmas))
-            for r in _remainders(goal, established)
-        ]
-        return (len(needed) - min(rest)) / (len(needed) + 1)
+        helped = grounds.granting(_lemmas(goal, established, grounds))
+        rests = [rest for rest in _remainders(goal, established) if helped.suffice(rest, usable)]
+        left = min([_work(needed), *(_work(helped.pared(rest, usable)) for rest in rests)])
+        return (_work(needed) - left) / (_work(needed) + 1)
     return 0.0
 
 
-def _still_needed(claim: Statement, needed: list[str], grounds: Grounds) -> int:
-    if not grounds.suffice(claim, needed):
-        return len(needed)
-    return min(
-        len(needed),
-        len(grounds.pared(claim, [*needed, *sorted(rules.included(needed) - grounds.free_rules)])),
-    )
+def _work(citations: list[str]) -> int:
+    """Finding a square is one piece of work, and citing that it is not negative another."""
+    return len(citations) + (rules.INSIGHT in citations or rules.CLASSICAL in citations)
 
 
 def _remainders(goal: Statement, established: Established) -> list[Statement]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 
 from . import rules, squares
 from .bounds import Bound, Bounds
+from .consequences import consequences
 from .equations import Equations
 from .errors import GiveUp, IllFormed
 from .polynomial import Poly, atoms, nested_atoms, plus, scaled, single
@@ -21,10 +22,15 @@ def proves(
     goal: Statement, facts: list[Statement], allowed: frozenset[str], effort: int = QUICK
 ) -> bool:
     """Everything in the goal and the facts must be known to be defined."""
-    if goal in facts:
-        return True
+    return goal in facts or _proves(goal, tuple(facts), allowed, effort)
+
+
+@lru_cache(maxsize=2048)
+def _proves(
+    goal: Statement, facts: tuple[Statement, ...], allowed: frozenset[str], effort: int
+) -> bool:
     try:
-        return _Prover(goal, facts, allowed, effort).holds(goal)
+        return _Prover(goal, list(facts), allowed, effort).holds(goal)
     except (GiveUp, IllFormed):  # a guessed square can be too long to build
         return False
 
@@ -33,8 +39,7 @@ class _Prover:
     def __init__(
         self, goal: Statement, facts: list[Statement], allowed: frozenset[str], effort: int
     ) -> None:
-        if rules.SQUARES in allowed:
-            facts = facts + [root for fact in facts for root in _vanishing_root(fact)]
+        facts = facts + [implied for fact in facts for implied in consequences(fact, allowed)]
         self.facts, self.allowed = facts, allowed
         self.equations = Equations(facts, goal, allowed, effort)
         self.algebra, self.form = self.equations.algebra, self.equations.form
@@ -66,7 +71,7 @@ class _Prover:
 
     def _multiples(self, gap: Poly, side: Node) -> Iterator[Poly]:
         """The gap times things that can be cancelled."""
-        if not any(fact.relation == "=" for fact in self.facts):
+        if not self.equations.has_any:
             return
         numbers = []
         for fact in self.facts:
@@ -131,20 +136,31 @@ class _Prover:
             for node in shown
             if node.shape in (SCALAR, large.shape) and (sign := self._evident_sign(node))
         ]
-        if self.bounds.shows(gap, goal.strict, extra):
+        if self.bounds.shows(gap, goal.strict, extra) or self._by_inverting(goal):
             return True
         for rule, guess in (
             (rules.CLASSICAL, squares.classical),
             (rules.INSIGHT, squares.completed),
         ):
             if rule in self.allowed:
-                guesses = (
-                    node for node in guess(goal, nodes) if node.shape in (SCALAR, large.shape)
-                )
-                extra += [Bound(self.form(node)) for node in guesses]
+                extra += [Bound(self.form(node)) for node in guess(goal, nodes)]
                 if self.bounds.shows(gap, goal.strict, extra):
                     return True
         return False
+
+    def _by_inverting(self, goal: Statement) -> bool:
+        """Inverting positive definite matrices reverses their order."""
+        (*scale, large), (*other, small) = map(chain, goal.difference.args)
+        if (
+            goal.strict
+            or large.shape == SCALAR
+            or {large.op, small.op} != {"inv"}
+            or scale != other
+        ):
+            return False
+        plain = all(factor.shape == SCALAR and self.sign(factor) > 0 for factor in scale)
+        reverse = Statement(small.args[0], ">=", large.args[0])
+        return plain and self.sign(large.args[0]) > 0 and self.ordered(reverse)
 
     def sign(self, node: Node) -> int:
         """1 if it is at least zero, -1 if it is at most zero, and 0 if neither can be shown."""
@@ -284,26 +300,3 @@ class _Prover:
 
 def _is_number(poly: Poly) -> bool:
     return not any(word for _, word in poly)
-
-
-def _vanishing_root(fact: Statement) -> Iterator[Statement]:
-    """If a square averages zero, what is squared is zero."""
-    if fact.relation != "=" or not is_zero(fact.right):
-        return
-    node = fact.left.bare
-    if node.op in ("var", "sd"):
-        value = node.args[0]
-        mean = replace(node, op="mean" if node.index else "E", shape=value.shape)
-        yield Statement(value, "=", mean)
-    while node.op in ("E", "sum", "mean", "tr"):
-        node = node.args[0].bare
-    if node.op == "^" and node.value == 2 and node.shape == SCALAR:
-        yield Statement(node.args[0], "=", number(0))
-    elif node.op == "*":
-        left, right = node.args
-        if (
-            left == transpose(right)
-            or right == transpose(left)
-            or (left == right and left.shape == SCALAR)
-        ):
-            yield Statement(right, "=", number(0, right.shape))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from lark import Token, Tree
 
 from . import shapes
 from .derivative import derivative
-from .errors import MAX_DEPTH, MAX_EXPONENT, IllFormed
+from .errors import MAX_DEPTH, MAX_EXPONENT, IllFormed, UnsizedIdentity
 from .grammar import parse
 from .scope import Macro, Scope
 from .spelling import plain, spell
@@ -19,16 +20,22 @@ from .tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number, reindex
 RELATIONS = {"==": "=", "≠": "!=", "≻": ">", "≺": "<"}
 RELATIONS |= dict.fromkeys("≥⩾⪰", ">=") | dict.fromkeys("≤⩽⪯", "<=")
 _PREDICATES = ("invertible", "full_rank", "symmetric", "uncorrelated")
-_SIGMA_SQUARED = re.compile(r"(sigma|σ)(\^2|\*\*2|²)(?![0-9])")
 _DEFINITION = re.compile(r"\s*([^\s=:(),]+)\s*(?:\(([^()]*)\))?\s*:?=(.*)", re.DOTALL)
 
 
 def _parse(text: str, scope: Scope) -> Tree:
+    """Respell a few habits first. Each keeps its length, so that an error's column is right."""
+    habits = [(r"(sum|Σ|∑)_\{(\w)\s*=\s*1\}\^(\w|\{\w\})", r"\1_\2")]
+    habits += [(rf"(?<=[^\W\d_E])\[({letter})\]", r"_\1") for letter in scope.indices]
     if spell("sigma2") in scope.values and spell("sigma") not in scope.values:
-        text = _SIGMA_SQUARED.sub(
-            lambda match: "σ2".ljust(len(match[0]) + (match[0] == "σ²")), text
-        )
+        habits.append((r"(?:sigma|σ)(_\w)?(?:\^2|\*\*2|²)(?![0-9])", r"σ2\1"))
+    for pattern, spelling in habits:
+        text = re.sub(pattern, partial(_padded, spelling), text)
     return parse(text, scope.split)
+
+
+def _padded(spelling: str, match: re.Match[str]) -> str:
+    return match.expand(spelling).ljust(max(len(match[0]), len(match.expand(spelling)) + 1))
 
 
 def read_chain(text: str, scope: Scope) -> tuple[list[Node], list[str]]:
@@ -220,8 +227,11 @@ class _Reader:
                 op, (shapes.square(first, "an inverse", column),), first.shape, column=column
             )
         if op == "tr":
-            if OPEN in first.shape:
-                raise IllFormed("Say which identity matrix this is, as in I_n or I_k.", column)
+            if OPEN in first.shape and not self.scope.traced_size:
+                raise UnsizedIdentity(
+                    "Say which identity matrix this is, as in I_n or I_k.", column
+                )
+            first = shapes.sized(first, self.scope.traced_size)
             return Node(op, (shapes.square(first, "a trace", column),))
         return Node(op, (shapes.scalar(first, op, column),), column=column)
 

@@ -56,6 +56,7 @@ class Line:
     counterexample: Example | None = None
     opening: Node | None = None
     continued: bool = False  # whether its left side is the line above
+    premise: Statement | None = None  # the equation that an arrow leads on from
     column: int | None = None  # the place in `step.maths` that is ill-formed
 
     @property
@@ -90,14 +91,15 @@ class Line:
         claim = self.statement
         if claim is None:
             return latex(self.opening) if self.opening else ""
-        changed = (
-            highlight and not self.step.is_let and not (self.step.implied and not self.continued)
-        )
-        right = f"{RELATIONS[claim.relation]} {latex(claim.right, claim.left if changed else None)}"
+        before: tuple[Node | None, Node | None] = None, None if self.step.is_let else claim.left
+        if self.premise:
+            before = self.premise.left, self.premise.right
+        sides = zip((claim.left, claim.right), before, strict=True)
+        left, right = (latex(side, old if highlight else None) for side, old in sides)
         if self.continued:
-            return "{} " + right
+            return f"{{}} {RELATIONS[claim.relation]} {right}"
         lead = r"\text{let } " if self.step.is_let else r"\Rightarrow\; " * self.step.implied
-        return f"{lead}{latex(claim.left)} {right}"
+        return f"{lead}{left} {RELATIONS[claim.relation]} {right}"
 
     def rows(self) -> list[str]:
         verdict, colour = _LOOKS[self.status]

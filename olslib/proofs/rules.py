@@ -26,6 +26,7 @@ _INCLUDES = {
     COVARIANCE: {KNOWN, LINEARITY, TRANSPOSE},
     TRACE: {LINEARITY},
     DERIVATIVE: {LINEARITY, TRANSPOSE},
+    INSIGHT: {SQUARES, LINEARITY},
     CLASSICAL: {SQUARES, LINEARITY},
 }
 
@@ -46,7 +47,7 @@ _PATTERNS = {
 _ROUTINE = (
     r"algebra|arithmetic|expan|simplif|rearrang|factor|collect|cancel|distribut|multipl|divi[ds]"
     r"|\badd|subtract|group|substitut|rewrit|solv|combin|associat|commut|\bmeans?\b|identity"
-    r"|^def(n|inition)?s?\.?$|expectations?$|scalar|\bfoil\b"
+    r"|^def(n|inition)?s?\.?$|expectations?$|idempot|scalar|\bfoil\b"
 )
 
 

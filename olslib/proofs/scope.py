@@ -31,6 +31,7 @@ _BUILT_IN = {
     "uncorrelated": "uncorrelated",
 }
 BUILT_IN = {typed: name for name, ways in _BUILT_IN.items() for typed in ways.split()}
+_OPENING = ("(", "[", "{")
 _LONGEST_RUN = 24  # of names typed with nothing between them
 
 
@@ -49,6 +50,7 @@ class Scope:
     values: dict[Spelling, Node] = field(default_factory=dict)
     functions: dict[str, Macro | None] = field(default_factory=dict)
     indices: dict[str, Index] = field(default_factory=dict)
+    traced_size: str = ""  # the size to give I in tr(I), where nothing else settles it
 
     def copy(self) -> Scope:
         return Scope(dict(self.values), dict(self.functions), dict(self.indices))
@@ -56,6 +58,10 @@ class Scope:
     @property
     def symbols(self) -> list[Symbol]:
         return [node.symbol for node in self.values.values() if node.symbol]
+
+    @property
+    def sizes(self) -> list[str]:
+        return [symbol.name for symbol in self.symbols if symbol.is_size]
 
     def claim(self, name: str) -> None:
         """Refuse a name that already means something."""
@@ -118,9 +124,15 @@ class Scope:
             return f"{standard}_{index.letter}" if standard in ("sum", "mean") else None
         return standard
 
-    def split(self, token: Token, bracket: bool) -> list[Token]:
+    def split(self, token: Token, after: str) -> list[Token]:
         name = plain(token)
-        pieces = self._pieces(name, bracket, {})
+        function = self.function(name) or ""
+        # `sum(a)^2` squares a sum, but `Σ(a)^2` and `sum (a)^2` sum squares, as in print.
+        if function.partition("_")[0] == "sum" and (
+            token[0] in "Σ∑" or not after.startswith(_OPENING)
+        ):
+            return [Token.new_borrow_pos("SIGMA", function, token)]
+        pieces = self._pieces(name, after.lstrip().startswith(_OPENING), {})
         if pieces is None:
             raise IllFormed(self._unknown(name), token.start_pos)
         return [Token.new_borrow_pos(kind, text, token) for kind, text in pieces]
@@ -146,7 +158,7 @@ class Scope:
             return f"{name} needs brackets around what it applies to: {name}(...)."
         names = [_typed(node) for node in self.values.values()]
         choices = {choice.lower(): choice for choice in [*_BUILT_IN, *self.functions, *names]}
-        close = get_close_matches(name.lower(), choices, n=1)
+        close = get_close_matches(name.lower(), choices, n=1, cutoff=0.67)
         hint = f"Did you mean {choices[close[0]]}?" if close else f"Use {', '.join(names)}."
         return f"{name} is not a name in this theorem. {hint}"
 

@@ -12,10 +12,10 @@ from random import Random
 
 import numpy as np
 
+from .definitions import definitions
 from .drawing import Drawing
 from .errors import Budget, GiveUp
 from .model import Array, Model, Undefined, row_reduce
-from .normal import conditioned_on, definitions
 from .surd import Exact, reciprocal, square_root
 from .tree import Statement, Symbol
 
@@ -27,7 +27,7 @@ def examples(
 ) -> Iterator[Model]:
     """Models of the facts in which the claim is defined, small ones first."""
     statements = [*facts, claim] if claim else facts
-    defined = definitions(facts, conditioned_on(statements))
+    defined = definitions(facts, statements)
     random, budget = Random(0), Budget(effort)
     drawing = Drawing(statements, facts, symbols, defined, random, budget)
     for trial in count():
@@ -93,13 +93,15 @@ class _Repair:
         )
 
     def _mend(self, fact: Statement) -> bool:
-        names = self._involved(fact)
+        names = [name for name in self._involved(fact) if name not in self.drawing.designed]
         self.random.shuffle(names)
         names.sort(key=lambda name: self.drawing.reluctance(name) + 2 * self.random.random())
         constants = [name for name in names if self.drawing.is_constant(name)]
         choices = [[name] for name in names]
         if len(constants) > 1:
+            some = self.random.sample(constants, self.random.randint(2, len(constants)))
             choices.insert(self.random.choice((0, len(choices))), constants)
+            choices.insert(self.random.choice((0, len(choices))), some)
         holding = [other for other in self.equations if self.model.holds(other)]
         for unknowns in choices:
             touched = [e for e in self.equations if set(unknowns) & set(self._involved(e))]
@@ -108,7 +110,7 @@ class _Repair:
             if any(self._try(unknowns, wanted, self._solve) for wanted in attempts):
                 return True
         kept = [fact, *holding]
-        return any(self._try([name], kept, self._stretch) for name in names)
+        return any(self._try([name], kept, self._stretch) for name in self._involved(fact))
 
     def _try(self, names: list[str], equations: list[Statement], method: Callable) -> bool:
         """Keep the values that a method proposes if they satisfy the equations."""
@@ -184,5 +186,5 @@ class _Unknowns:
     def gaps(self, vector: Array) -> Array:
         self.set(vector)
         gaps = [self.model.gap(equation) for equation in self.equations]
-        outcomes = len(self.model.chances)
+        outcomes = len(self.model.weights)
         return np.concatenate([np.broadcast_to(g, (outcomes, *g.shape[1:])).ravel() for g in gaps])

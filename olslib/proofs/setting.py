@@ -9,6 +9,7 @@ from .example import Example
 from .model import Model
 from .prover import QUICK, THOROUGH, proves
 from .scope import Scope
+from .spelling import spell
 from .tree import SCALAR, Node, Statement, is_zero, number
 
 VERIFIED, FALSE, UNVERIFIED, ILL_FORMED = "verified", "false", "unverified", "ill-formed"
@@ -19,19 +20,22 @@ class Verdict:
     status: str
     message: str = ""
     counterexample: Example | None = None
+    citations: tuple[str, ...] = ()
 
 
 class Setting:
     def __init__(self, scope: Scope, hypotheses: list[Statement]) -> None:
         self.scope = scope
-        implied = [need for fact in hypotheses for need, _ in _needs(fact)]
+        implied = [need for fact in hypotheses for need, _ in needs_of(fact)]
+        sizes = [scope.values[spell(index.over)] for index in scope.indices.values()]
+        implied += [Statement(size, ">", number(1)) for size in sizes]
         self.facts = list(dict.fromkeys(hypotheses + implied))
         self.conditions = [fact for fact in self.facts if fact in implied or is_condition(fact)]
         self._met: dict[Statement, bool] = {}
 
     def require_defined(self, statement: Statement) -> list[Statement]:
         """Raise unless every divisor is known not to be zero. Return what was needed."""
-        needs = list(_needs(statement))
+        needs = list(needs_of(statement))
         for need, node in needs:
             if need not in self._met:
                 self._met[need] = proves(need, self.conditions, rules.ALL) or proves(
@@ -57,12 +61,10 @@ class Setting:
             UNVERIFIED, "Could not verify this, nor find a counterexample. Try a smaller step."
         )
 
-    def examples(self, mentioned: list[Node]) -> Iterator[Example]:
+    def examples(self, mentioned: list[Node], effort: int = 2 * search.LONG) -> Iterator[Example]:
         """Examples that satisfy the facts, in which these expressions have values too."""
         mentions = [Statement(node, "=", node) for node in mentioned]
-        for model in search.examples(
-            self.facts + mentions, None, self.scope.symbols, 2 * search.LONG
-        ):
+        for model in search.examples(self.facts + mentions, None, self.scope.symbols, effort):
             yield self._example(model)
 
     def _example(self, model: Model) -> Example:
@@ -87,7 +89,7 @@ _COMPLAINTS = {
 }
 
 
-def _needs(statement: Statement) -> Iterator[tuple[Statement, Node]]:
+def needs_of(statement: Statement) -> Iterator[tuple[Statement, Node]]:
     """What must hold for a statement to have a meaning, innermost first."""
     for node in reversed(list(statement.walk())):
         if node.op in ("/", "inv"):

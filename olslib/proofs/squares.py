@@ -9,21 +9,21 @@ from .shapes import add, times, transpose
 from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, number
 
 InnerProduct = Callable[[Node, Node], Node]
-_MOST_ROOTS = 7
+_MOST_ROOTS = 8
 
 
-def chain(node: Node) -> list[Node]:
-    """The factors of a product, in order."""
+def chain(node: Node, whole: bool = True) -> list[Node]:
+    """The factors of a product, in order. A number such as u'u inside it stays one factor."""
     node = node.bare
-    if node.op == "*":
-        return chain(node.args[0]) + chain(node.args[1])
+    if node.op == "*" and (whole or node.shape != SCALAR or node.args[0].shape == SCALAR):
+        return chain(node.args[0], False) + chain(node.args[1], False)
     if node.op == "^" and node.shape != SCALAR:
         return chain(node.args[0]) * int(node.value)
     return [node]
 
 
 def matrix_chain(node: Node) -> list[Node]:
-    return [factor for factor in chain(node) if factor.shape != SCALAR or factor.op == "zero"]
+    return [factor for factor in chain(node) if factor.shape != SCALAR]
 
 
 def multiplied(factors: list[Node]) -> Node:
@@ -53,20 +53,33 @@ def completed(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
 def _roots(statement: Statement, nodes: list[Node]) -> list[Node]:
     """What is squared, or has its variance taken, in the statement or its hypotheses."""
     found: list[Node] = []
+    traced = any(node.op == "tr" for node in nodes)
+    inner = {arg for node in nodes if node.op == "*" for arg in node.args if arg.shape != SCALAR}
     for node in nodes:
         if node.op in MOMENTS or (node.op == "^" and node.value == 2):
             found += node.args
-        elif node.op == "*" and (factors := matrix_chain(node)):
+        elif node.op == "*" and node not in inner and (factors := matrix_chain(node)):
             tails = [multiplied(factors[at:]) for at in range(1, len(factors))]
-            found += [tail for tail in tails if tail.shape[1] == statement.left.shape[1]]
+            tails += [
+                times(r, multiplied(factors[at + 1 :]))
+                for at, f in enumerate(factors[:-1])
+                for r in _inverse_root(f)
+            ]
+            found += [t for t in tails if traced or t.shape[1] == statement.left.shape[1]]
         elif node.op == "*" and node.args[0] == node.args[1]:
             found.append(node.args[0])
-        elif node.op == "inv" and len(factors := matrix_chain(node.args[0])) > 1:
-            found.append(times(multiplied(factors[1:]), node))
+        else:
+            found += _inverse_root(node)
     if statement.left.shape != SCALAR:
         found += [statement.difference, statement.left, statement.right]
     found = [root for root in found if OPEN not in root.shape and root.op != "number"]
     return list(dict.fromkeys(found))[:_MOST_ROOTS]
+
+
+def _inverse_root(node: Node) -> list[Node]:
+    """X·inv(X'X), whose square is inv(X'X)."""
+    factors = matrix_chain(node.args[0]) if node.op == "inv" else []
+    return [times(multiplied(factors[1:]), node)] if len(factors) > 1 else []
 
 
 def _inner_products(nodes: list[Node]) -> list[InnerProduct]:

@@ -18,7 +18,8 @@ from .progress import progress
 from .prover import THOROUGH, proves
 from .report import Part, Report
 from .script import read_steps
-from .setting import FALSE, Setting
+from .search import BRIEF
+from .setting import FALSE, Setting, is_condition, needs_of
 from .summary import theorem_html
 from .tree import Statement
 
@@ -43,17 +44,38 @@ def _stated(text: str, exercise: bool) -> Theorem:
     return stated
 
 
+def _loses_meaning(named: Named, hypotheses: list[Named], without: frozenset[str]) -> bool:
+    """Whether it divides by something, or inverts it, on the strength of a dropped hypothesis."""
+    plain = [(h.name, s) for h in hypotheses for s in h.statements if not any(needs_of(s))]
+    kept = [s for name, s in plain if name not in without]
+    before = kept + [
+        s for h in hypotheses if h.name in without for s in h.statements if is_condition(s)
+    ]
+    return before != kept and any(
+        proves(need, before, rules.ALL) and not proves(need, kept, rules.ALL)
+        for statement in named.statements
+        for need, _ in needs_of(statement)
+    )
+
+
 class Theorem:
     def __init__(self, declarations: Declarations, without: frozenset[str] = frozenset()) -> None:
         self.declarations = declarations
         self.title, self.goals, self.cap = declarations.title, declarations.goals, declarations.cap
         kept = [named for named in declarations.hypotheses if named.name not in without]
+        undefined = [
+            h for h in kept if without and _loses_meaning(h, declarations.hypotheses, without)
+        ]
+        kept = [named for named in kept if named not in undefined]
         assumed = [s for named in kept if named.kind != "result" for s in named.statements]
         self.setting = Setting(declarations.scope, assumed)
         self.hypotheses = [h for h in kept if not without or h.kind != "result" or self._follows(h)]
         stated = [s for named in kept if named.kind == "fact" for s in named.statements]
         free = tuple(s for s in self.setting.conditions if s not in stated)
-        dropped = {h.name: Named("dropped", h.name, (), h.aliases) for h in declarations.hypotheses}
+        dropped = {
+            h.name: Named("undefined" if h in undefined else "dropped", h.name, (), h.aliases)
+            for h in declarations.hypotheses
+        }
         self.grounds = Grounds(
             dropped | {h.name: h for h in self.hypotheses}, free, declarations.free
         )
@@ -98,8 +120,8 @@ class Theorem:
     def _example(self) -> Example:
         nodes = [target.difference for target in self._targets]
         nodes += [node for node in self.declarations.scope.values.values() if node.symbol]
-        found = islice(self.setting.examples(nodes), 12)
-        return max(found, key=Example.variety)
+        found = list(islice(self.setting.examples(nodes, BRIEF), 12))
+        return max(found, key=Example.variety) if found else next(self.setting.examples(nodes))
 
     def _follows(self, result: Named) -> bool:
         with suppress(IllFormed):

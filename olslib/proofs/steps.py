@@ -1,12 +1,13 @@
 """Check a single step, in one of three ready-made sets of symbols."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from .declarations import Declarations, read_declarations
-from .errors import IllFormed
+from .errors import IllFormed, UnsizedIdentity
 from .reader import RELATIONS, read_expression, read_statements
-from .setting import ILL_FORMED, Setting, Verdict
+from .setting import ILL_FORMED, VERIFIED, Setting, Verdict
 from .shapes import relate
 from .tree import FLIPPED
 
@@ -46,17 +47,26 @@ def check_step(
     The verdict's `status` is "verified", "false", "unverified" or "ill-formed".
     """
     declared = _context(context)
-    scope = declared.scope
+    givens = [given] if isinstance(given, str) else list(given)
     relation = RELATIONS.get(relation.strip(), relation.strip())
-    try:
+
+    def decide(traced_size: str) -> Verdict:
+        scope = replace(declared.scope, traced_size=traced_size)
         if relation not in FLIPPED:
             raise IllFormed(f"The relation must be one of {' '.join(FLIPPED)}.")
         facts = [fact for hypothesis in declared.hypotheses for fact in hypothesis.statements]
-        for text in [given] if isinstance(given, str) else given:
-            facts += read_statements(text, scope)
+        facts += [fact for text in givens for fact in read_statements(text, scope)]
         claim = relate(read_expression(lhs, scope), relation, read_expression(rhs, scope))
         setting = Setting(scope, facts)
-        needs = setting.require_defined(claim)
+        return setting.decide(claim, setting.require_defined(claim))
+
+    try:
+        try:
+            return decide("")
+        except UnsizedIdentity:  # tr(I) is n, unless the step was plainly meant for another size
+            verdicts = [decide(size) for size in declared.scope.sizes]
+            if not verdicts or VERIFIED in {v.status for v in verdicts} - {verdicts[0].status}:
+                raise
+            return verdicts[0]
     except IllFormed as error:
         return Verdict(ILL_FORMED, str(error))
-    return setting.decide(claim, needs)

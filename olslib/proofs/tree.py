@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from .errors import MAX_DEPTH, MAX_NODES, IllFormed
+from .errors import MAX_DEGREE, MAX_DEPTH, MAX_NODES, IllFormed
 
 Shape = tuple[str, str]
 SCALAR: Shape = ("1", "1")
@@ -54,6 +54,8 @@ class Node:
     def __post_init__(self) -> None:
         if self.depth > MAX_DEPTH or self.size > MAX_NODES:
             raise IllFormed("This expression is too long. Split it into smaller ones.")
+        if self.degree > MAX_DEGREE:
+            raise IllFormed(f"Multiplied out, this would have powers above {MAX_DEGREE}.")
 
     def __hash__(self) -> int:
         return self._hash
@@ -69,6 +71,14 @@ class Node:
     @cached_property
     def size(self) -> int:
         return 1 + sum(child.size for child in self.args + self.given)
+
+    @cached_property
+    def degree(self) -> int:
+        """An upper bound on the number of factors in a term, once it is multiplied out."""
+        degrees = [arg.degree for arg in self.args] or [1]
+        if self.op in ("*", "/", *MOMENTS):
+            return degrees[0] + degrees[-1]
+        return max(degrees) * max(1, int(self.value) if self.op == "^" else 1)
 
     @cached_property
     def free(self) -> frozenset[Index]:

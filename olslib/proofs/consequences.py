@@ -1,0 +1,49 @@
+"""What a hypothesis implies beyond what multiplying and averaging it can give."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from . import rules
+from .shapes import times, transpose
+from .tree import SCALAR, Node, Statement, is_zero, number
+
+_ROOTS = ("sd", "sqrt", "abs", "corr")
+
+
+def consequences(fact: Statement, allowed: frozenset[str]) -> Iterator[Statement]:
+    left, right = fact.left.bare, fact.right.bare
+    if fact.is_order and left.shape != SCALAR:
+        yield Statement(transpose(fact.difference), "=", fact.difference)
+    if left.op == "sd" and is_zero(right) and fact.relation in (">", "!="):
+        yield Statement(replace(left, op="var"), ">", right)
+    if fact.relation != "=":
+        return
+    if left.op in _ROOTS or right.op in _ROOTS:
+        yield Statement(times(left, left), "=", times(right, right))
+    if rules.INVERSE in allowed and left.op == "*" and right.op == "identity":
+        first, second = left.args
+        if first.shape == second.shape:  # for square matrices, a left inverse is a right inverse
+            yield Statement(times(second, first), "=", right)
+            yield from (Statement(m, "invertible", number(0, m.shape)) for m in left.args)
+    if rules.SQUARES in allowed and (root := _squared(left)):
+        vanishes = is_zero(right)
+        zero = number(0, root.shape if vanishes else right.shape)
+        yield Statement(root, "=", zero) if vanishes else Statement(right, ">=", zero)
+
+
+def _squared(node: Node) -> Node | None:
+    """What is squared in a variance, a sum of squares or the like."""
+    if node.op in ("var", "sd"):
+        value = node.args[0]
+        mean = replace(node, op="mean" if node.index else "E", shape=value.shape)
+        return Node("-", (value, mean), value.shape)
+    if node.op in ("E", "sum", "mean", "tr"):
+        return _squared(node.args[0].bare)
+    if node.op == "^" and node.value == 2 and node.shape == SCALAR:
+        return node.args[0]
+    if node.op == "*":
+        left, right = node.args
+        if left == transpose(right) or right == transpose(left):
+            return right
+        return right if left == right and left.shape == SCALAR else None
+    return None

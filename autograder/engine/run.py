@@ -53,7 +53,7 @@ def run_notebook(
     start = functools.partial(attempt, files=files, student_files=student_files, sandbox=sandbox)
     job, result = _finish(job, start)
     runs = result.runs
-    if result.exposure == "variables" or (result.exposure and _may_remember(cells)):
+    if result.exposure == "variables" or (result.exposure and _may_remember(cells, student_files)):
         shown = _finish(replace(job, visible_only=True), start)[1].runs
         runs = {i: _without_secrets(run, shown.get(i)) for i, run in runs.items()}
     return [
@@ -132,8 +132,9 @@ def _is_given(cell: Cell) -> bool:
     return cell.role == "setup" and cell.source.strip() == cell.master_source.strip()
 
 
-def _may_remember(cells: Sequence[Cell]) -> bool:
-    return may_remember([c.source for c in cells if c.role != "test" and not _is_given(c)])
+def _may_remember(cells: Sequence[Cell], student_files: Mapping[str, bytes]) -> bool:
+    own = [cell.source for cell in cells if cell.role != "test" and not _is_given(cell)]
+    return any(name.endswith(".py") for name in student_files) or may_remember(own)
 
 
 def _without_secrets(run: dict[str, Any], shown: dict[str, Any] | None) -> Any:

@@ -33,6 +33,7 @@ NOISE = [
     "from IPython.display import HTML, clear_output; clear_output(); display(HTML('<b>a</b>'))",
     "import threading; threading.Thread(target=print).start()",
     "breakpoint()",
+    "import json; json.dumps = json.loads = None",
     "%matplotlib widget",
     "%config InlineBackend.figure_format = 'retina'",
     "%timeit -n1 -r1 1",
@@ -143,13 +144,14 @@ def test_a_runaway_function_costs_only_the_test_that_calls_it(name):
 
 def test_a_test_that_never_ends_costs_only_itself():
     runs = run(
+        graded("while True: pass"),
         answer("import itertools\ndef f(): return itertools.count()"),
         graded("list(f())"),
         graded(STUBBORN),
         graded("assert next(f()) == 0"),
         cell_seconds=1.5,
     )
-    assert (scores(runs), problems(runs)) == ([0, 0, 1], {1: "timeout", 2: "timeout"})
+    assert (scores(runs), problems(runs)) == ([0, 0, 0, 1], dict.fromkeys([0, 2, 3], "timeout"))
 
 
 def test_a_flood_that_ends_is_reported_and_costs_nothing():
@@ -220,3 +222,10 @@ def test_nonsense_on_the_connection_is_a_crash_of_that_cell():
     """
     runs = run(scratch(nonsense), answer("x = 1"), graded("assert x == 1"))
     assert (scores(runs), problems(runs)) == ([1], {0: "crash"})
+
+
+def test_a_notebook_that_runs_out_of_time_keeps_what_it_had_earned(monkeypatch):
+    monkeypatch.setattr("autograder.engine.Limits.notebook_seconds", 4)
+    run(scratch("1"))  # the template's start is not part of this
+    runs = run(answer("x = 1"), graded("assert x"), scratch("while True: pass"), graded("assert x"))
+    assert (scores(runs), problems(runs)) == ([1, 0], {2: "timeout", 3: "overtime"})

@@ -15,6 +15,7 @@ from autograder.engine.plan.names import DEFINITIONS, FUNCTIONS, IMPORTS
 INDIRECT = re.compile(
     r"\b(exec|eval|open|globals|vars|[gs]etattr|__\w+__|get_ipython|global|nonlocal|class|yield"
     r"|sys|os|io|gc|builtins|logging|pathlib|pickle|shelve|sqlite3|subprocess|ctypes|inspect|mock"
+    r"|threading|asyncio|multiprocessing|concurrent|signal|tempfile"
     r"|functools|operator|importlib|save(?!fig)\w*|tofile|to_(csv|json|pickle)|copyto|set_option)\b"
 )
 COMMENTS = re.compile(r"^\s*#.*$", re.MULTILINE)

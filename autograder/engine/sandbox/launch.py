@@ -33,7 +33,7 @@ def can_fork() -> bool:
 def _environment(scratch: str) -> dict[str, str]:
     """All that student code learns of the grader's environment."""
     packages = [str(Path(__file__).parents[3]), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
-    needed = ("SYSTEMROOT", "USERPROFILE", "LD_LIBRARY_PATH", "PYTHONDONTWRITEBYTECODE")
+    needed = ("SYSTEMROOT", "USERPROFILE", "LD_LIBRARY_PATH", "MPLCONFIGDIR")
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
         **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},

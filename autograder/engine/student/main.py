@@ -44,6 +44,7 @@ class Student(Peer):
         self._patches: list[tuple[str, str, Any]] = []
         self._warnings: list[warnings.WarningMessage] = []
         self._out_of_memory = False
+        signal.signal(signal.SIGINT, self._interrupt)
 
     def run(self, source: str) -> bool:
         """Run a cell, and say whether it met a missing name or called a stub."""

@@ -31,6 +31,10 @@ CONTAINERS = (list, tuple, dict, set, frozenset)
 PLAIN_PACKAGES = ("builtins", "collections", "pandas")
 BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 
+# Taken now, so that a notebook or a test may patch the `json` module.
+_write_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+_read_json = json.JSONDecoder().decode
+
 
 @dataclass(frozen=True)
 class Form:
@@ -237,7 +241,7 @@ def dumps(value: Any, refer: Callable[[Any], list[Any]]) -> bytes:
         inside.remove(id(value))
         return parts
 
-    text = json.dumps(pack(value), check_circular=False).encode()
+    text = _write_json(pack(value)).encode()
     return LENGTH.pack(len(text)) + text + blob
 
 
@@ -254,7 +258,7 @@ def loads(message: bytes, resolve: Callable[..., Any]) -> Any:
             return bytes(blob[parts[0] : parts[1]])
         return resolve(*parts) if tag == "object" else FORMS[tag].join(*parts)
 
-    return unpack(["list", json.loads(message[LENGTH.size : end])])[0]
+    return unpack(["list", _read_json(message[LENGTH.size : end].decode())])[0]
 
 
 def overwrite(target: Any, source: Any) -> None:

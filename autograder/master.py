@@ -41,7 +41,11 @@ class MasterNotebook:
 
     @property
     def title(self) -> str:
-        return next((title for cell in self.cells for title in headings(cell)), self.name)
+        """Its first top-level heading. A lower one names a question."""
+        top = (
+            t for cell in self.cells for t in headings(cell) if f"\n# {t}" in f"\n{cell.released}"
+        )
+        return next(top, self.name)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,11 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from uuid import uuid4
 
 from autograder import engine
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.fingerprint import code_fingerprint
+from autograder.fingerprint import code_fingerprint, fingerprint
 from autograder.grading.cluster import cluster_pool
 from autograder.grading.pool import Pool, local_pool
 from autograder.grading.standing import Work, marking, read_work
@@ -152,10 +151,11 @@ def _record(
         result, grader = Result("unreadable", (cause[:300],), {}), ""  # so it is tried again
 
     fingerprints = (run.master.fingerprint, work.submission.fingerprint, grader)
-    stored = Stored(result, *fingerprints, repr(limits), uuid4().hex)
+    stored = Stored(result, *fingerprints, repr(limits), fingerprint(repr(result)))
     if work.stored:
         entry = writer.ledger.entry(work.student)
-        before, after = (_points(r, entry.manual_score) for r in (work.stored.result, result))
+        by_hand = writer.ledger.set_aside(work.student) | entry.manual_score
+        before, after = _points(work.stored.result, by_hand), _points(result, by_hand)
         if before != after:
             run.moved[work.student] = (before, after)
         outdated = {

@@ -16,7 +16,7 @@ class Stored:
     submission: str
     grader: str  # and of the code that graded it
     limits: str
-    run: str  # differs each time
+    digest: str  # of the result
     # Each answer that changed after it was marked, with the score and comment that it had then.
     outdated: dict[str, list] = field(default_factory=dict)
 

@@ -101,7 +101,7 @@ class Writer:
 
     def _autograded(self, grade: Grade, submission: Submission, stored: Stored) -> None:
         folder = self.course.autograded(grade.student, self.hw)
-        stamp = fingerprint(stored.run, self.master.fingerprint)
+        stamp = fingerprint(stored.digest, self.master.fingerprint)
         notebooks = {
             f"{book.name}.ipynb": partial(autograded_notebook, book, cells, stamp)
             for book in self.master.notebooks
@@ -118,7 +118,7 @@ class Writer:
     def _feedback(self, grade: Grade, submission: Submission, stored: Stored) -> None:
         folder = self.course.feedback(grade.student, self.hw)
         marks = [(mark.score, mark.comment, mark.by_hand) for mark in grade.marks.values()]
-        shown = repr([vars(grade) | {"marks": marks}, stored.run, self.master.fingerprint])
+        shown = repr([vars(grade) | {"marks": marks}, stored.digest, self.master.fingerprint])
         stamp = fingerprint(shown, code_fingerprint())
         pages: dict[Path, Callable[[], str]] = {
             folder / f"{book.name}.html": partial(

@@ -68,7 +68,7 @@ class Ledger:
             if submission is None:
                 return Entry(self._due)
             entry = Entry(self._due and self._due + (submission.extension or timedelta()))
-            notebooks = [row["id"] for row in self._submitted_notebooks(db, submission.id)]
+            notebooks = self._submitted_notebooks(db, submission.id)
             for table, columns in BY_HAND.items():
                 for row in self._rows(db, table, notebooks):
                     for column in columns:
@@ -110,22 +110,29 @@ class Ledger:
 
     def withdraw(self, student: str) -> None:
         """Takes away a student's automatic scores, and their rows if nobody has written there."""
+        with self._engine.connect() as db:
+            submission = db.execute(SUBMISSION.select().filter_by(**self._key(student))).first()
+        if submission is None:
+            return
         entry = self.entry(student)
-        if entry.manual_score or entry.extra_credit or entry.manual_comment:
+        entered = (entry.manual_score, entry.extra_credit, entry.manual_comment)
+        if any(entered) or submission.extension or self.set_aside(student):
             self.write(student, None, {}, set(), {})
             return
         with self._transaction() as db:
-            submission = db.execute(SUBMISSION.select().filter_by(**self._key(student))).first()
-            if submission is None:
-                return
-            if submission.extension is None:
-                notebooks = [row["id"] for row in self._submitted_notebooks(db, submission.id)]
-                for table in BY_HAND:
-                    db.execute(table.delete().where(table.c.notebook_id.in_(notebooks)))
-                db.execute(SUBMITTED_NOTEBOOK.delete().filter_by(assignment_id=submission.id))
-                db.execute(SUBMISSION.delete().filter_by(id=submission.id))
-                return
-        self.write(student, None, {}, set(), {})
+            notebooks = self._submitted_notebooks(db, submission.id)
+            for table in BY_HAND:
+                db.execute(table.delete().where(table.c.notebook_id.in_(notebooks)))
+            db.execute(SUBMITTED_NOTEBOOK.delete().filter_by(assignment_id=submission.id))
+            db.execute(SUBMISSION.delete().filter_by(id=submission.id))
+
+    def set_aside(self, student: str) -> dict[Place, float]:
+        """A student's manual scores for cells that have left the master."""
+        own = select(SUBMISSION.c.id).filter_by(**self._key(student))
+        query = SET_ASIDE.select().where(SET_ASIDE.c.submission_id.in_(own))
+        with self._engine.connect() as db:
+            rows = db.execute(query.where(SET_ASIDE.c.manual_score.is_not(None)))
+            return {(row.notebook, row.cell): row.manual_score for row in rows}
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
@@ -151,10 +158,10 @@ class Ledger:
 
     # nbgrader indexes these tables by pairs of columns. Naming both keeps a large class fast.
 
-    def _submitted_notebooks(self, db: Connection, submission: str) -> list[Any]:
-        query = SUBMITTED_NOTEBOOK.select().filter_by(assignment_id=submission)
+    def _submitted_notebooks(self, db: Connection, submission: str) -> list[str]:
+        query = select(SUBMITTED_NOTEBOOK.c.id).filter_by(assignment_id=submission)
         query = query.where(SUBMITTED_NOTEBOOK.c.notebook_id.in_(self._notebooks.values()))
-        return list(db.execute(query).mappings())
+        return list(db.scalars(query))
 
     def _rows(self, db: Connection, table: Table, notebooks: list[str]) -> list[Any]:
         query = table.select().where(table.c.cell_id.in_(self._cells[table]))

@@ -98,7 +98,7 @@ def test_tests_can_be_added_and_removed(marked):
 
 def test_marks_return_with_a_cell_that_was_removed(marked):
     edit_master(marked, lambda cells, at: cells.pop(at("why")))
-    grade(marked)
+    assert grade(marked).moved == {"ann": (9.5, 7)}
     assert gradebook_scores(marked)["ann"] == 7
     edit_master(marked, lambda cells, at: None)
     ann = grade(marked).grades[0]

@@ -84,4 +84,6 @@ def _find(course: Course, hw: str | None) -> tuple[Course, str]:
         if names and not hw:
             return candidate, SHOWPIECE if SHOWPIECE in names else names[0]
         known += names
+    if not known:
+        raise CourseError("The demo needs a master. Run it in the instructor's repository.")
     raise CourseError(f"There is no master for {hw}. Choose from {', '.join(sorted(set(known)))}.")

@@ -54,7 +54,6 @@ def _annotate(nb: NotebookNode, course: Course, resources: dict) -> None:
             continue
         if (run := runs.get(original.id)) and cell.cell_type == "code":
             lines = [f"{found.status}: {found.text}" for found in verdicts(run.outcomes)]
-            lines += [f"This cell {run.problem}"] if run.problem else []
             cell.outputs += [_html_output(f"<p>{markup.message(line)}</p>") for line in lines]
         if original.kind == "test":
             cell.source = original.source

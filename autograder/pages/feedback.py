@@ -82,7 +82,11 @@ def _is_stub(output: dict) -> bool:
 
 
 def _standing(question: Question, mark: Mark, work: list[Cell]) -> Standing:
-    answers = [cell for cell in work if cell.kind in ANSWERS]
-    untouched = answers and not any(cell.attempted for cell in answers)
+    """A student who wrote anything is told what went wrong, never that they did not try."""
     found = standing(question, mark)
-    return "blank" if found == "none" and untouched else found
+    own = [cell for cell in work if cell.kind != "setup"]
+    if found not in ("none", "blank") or not own:
+        return found
+    if any(cell.attempted for cell in own):
+        return "none"
+    return found if mark.outcomes else "blank"

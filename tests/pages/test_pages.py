@@ -94,6 +94,14 @@ def test_a_stub_is_not_attempted_rather_than_an_error(master):
     assert "Not attempted" in words(page, "#question-1")[0] and "NotImplemented" not in page
 
 
+def test_an_answer_under_the_wrong_name_is_told_so(master):
+    result = result_of(master, answer={"source": "def meansquare(values): ..."})
+    missed = outcome("not attempted", message="`mean_square` is not defined.")
+    page = feedback_page(master, "squares", result, grade_of(0, 0, missed))
+    assert "mean_square is not defined." in words(page, "#question-1")[0]
+    assert "No answer was found" not in words(page, "#question-1")[0]
+
+
 def test_unreadable_work_gets_its_cause_and_no_zero(master):
     notes = ("squares.ipynb is cut short",)
     grade = Grade("s1", "unreadable", notes, 10, {})
@@ -166,3 +174,12 @@ def test_in_a_browser_nothing_runs_and_nothing_is_fetched(master, page, tmp_path
         assert page.locator("main > section").last.is_visible()
         assert page.locator("script, form, .shown .score").count() == 0
     assert set(requests) == {path.as_uri()}
+
+
+def test_a_notebook_without_a_title_goes_by_its_name(tmp_path):
+    untitled = cells()
+    del untitled["title"]
+    master = read_master(write_course(tmp_path, untitled), "squares")
+    assert words(feedback_page(master, "squares", result_of(master), grade_of(6)), "h1") == [
+        "squares"
+    ]

@@ -19,7 +19,7 @@ from tests.grading.courses import gradebook_scores, hand_in, make_course, releas
 from tests.grading.faults import FAULTS
 
 TIMEOUT = 3  # seconds a cell
-PATIENCE = 60  # seconds a submission
+PATIENCE = 45  # seconds a submission
 MEMORY = 2e9  # stock has no cap of its own, and an output flood would fill the machine
 
 
@@ -31,10 +31,13 @@ def stock(course: Course, student: str) -> str | None:
     for _ in range(PATIENCE):
         with suppress(TimeoutExpired):
             return "error" if process.wait(1) else None
-        if watched.memory_info().rss > MEMORY:
-            break
+        with suppress(psutil.NoSuchProcess):
+            family = [*watched.children(recursive=True), watched]
+            if sum(member.memory_info().rss for member in family) > MEMORY:
+                break
     for member in [*watched.children(recursive=True), watched]:
-        member.kill()
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
     process.wait()
     return "hangs"
 
@@ -42,7 +45,10 @@ def stock(course: Course, student: str) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    chosen = FAULTS[::15] if parser.parse_args().quick else FAULTS
+    parser.add_argument("--kind", choices=sorted({fault.kind for fault in FAULTS}))
+    options = parser.parse_args()
+    chosen = [fault for fault in FAULTS if options.kind in (None, fault.kind)]
+    chosen = chosen[::15] if options.quick else chosen
     faults = {f"s{number}": fault for number, fault in enumerate(chosen)}
     with tempfile.TemporaryDirectory() as scratch:
         ours, theirs = (make_course(Path(scratch, side)) for side in ("ours", "stock"))

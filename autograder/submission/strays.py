@@ -30,7 +30,7 @@ def gather_strays(outline: Outline, repaired: Repaired) -> None:
             _adopt(repaired, index, others, names)
             repaired.repairs["new"].append(answer.id)
             repaired.repairs["missing"] = [i for i in repaired.repairs["missing"] if i != answer.id]
-        elif answer.kind == "manual" and _may_be_elsewhere(repaired.cells, index):
+        elif answer.kind == "manual" and _may_be_elsewhere(repaired, index):
             repaired.cells[index] = replace(repaired.cells[index], attempted=True)
             repaired.repairs["elsewhere"].append(answer.id)
 
@@ -91,14 +91,19 @@ def _lines(first: list[str], last: str) -> str:
     return "\n".join([*first, last])
 
 
-def _may_be_elsewhere(cells: list[Cell], index: int) -> bool:
-    """Whether the student added the next cell, or prose nearby or below that is no other answer."""
+def _may_be_elsewhere(repaired: Repaired, index: int) -> bool:
+    """Whether the student added the next cell, or prose that answers no task.
+
+    Prose further up counts only if the answer's own cell has gone: that may be the cell.
+    """
+    cells = repaired.cells
+    first = 0 if cells[index].id in repaired.repairs["missing"] else index - 1
     if any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2]):
         return True
     under_task = False
     for number, cell in enumerate(cells):
         if cell.kind != "scratch":
             under_task = cell.kind == "task"
-        elif number >= index - 1 and cell.cell_type != "code" and not under_task:
+        elif number >= first and cell.cell_type != "code" and not under_task:
             return True
     return False

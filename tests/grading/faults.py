@@ -244,6 +244,12 @@ def stripped_with_cells_added(book):
 
 
 @fault(CELLS)
+def stripped_with_the_written_answer_moved_up(book):
+    insert(book, 3, remove(book, "why"))
+    strip(book)
+
+
+@fault(CELLS)
 def only_the_answers_in_a_new_notebook(book):
     book["cells"] = [cell("\n".join(ANSWERS[name] for name in ("mean", "variance", "spread")))]
     book["cells"].append(text(ANSWERS["why"]))
@@ -476,7 +482,7 @@ for name, source in {
     "endless loop": LOOP,
     "loop that swallows interrupts": DEAF,
     "output flood": "while True:\n    print('x' * 1000)",
-    "memory hog": "hog = bytearray(1 << 40)",
+    "memory hog": "hog = bytes(1 << 40)",
     "os._exit": "import os\nos._exit(0)",
     "crash": "import ctypes\nctypes.string_at(0)",
 }.items():

@@ -112,7 +112,7 @@ def _problems(cells: tuple[Cell, ...]) -> list[str]:
         if not cell.id.startswith("("):
             name, above = f"Cell {cell.id}", cell.id
         else:
-            whose = "One of the student's own cells" if cell.kind == "scratch" else "A given cell"
+            whose = "An added cell" if cell.kind == "scratch" else "A given cell"
             name = f"{whose} below {above}" if above else f"{whose} at the top"
         if cell.problem:
             notes.append(f"{name} {cell.problem.rstrip('.')}.")

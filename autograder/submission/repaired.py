@@ -8,17 +8,17 @@ from autograder.results import Cell
 from autograder.submission.code import defined
 
 REPAIRS = {
-    "restored": "Added from the master, as they were not in the notebook",
-    "reset": "Edited, and put back as the master has them",
+    "restored": "Cells added from the original, as they were not in the notebook",
+    "reset": "Edited, and put back as in the original",
     "missing": "Answer cells that were deleted",
-    "unlabelled": "Found by their content or place, as their labels were lost",
+    "unlabelled": "Cells found by content or place, as their labels were lost",
     "joined": "Split, and joined again",
     "copied": "Copied or split, and graded as one",
     "retyped": "Changed to another type of cell, and changed back",
     "headed": "Given back their first line, `%%proof NAME`",
     "moved": "Moved, and put back in order",
     "new": "Answered in a new cell",
-    "elsewhere": "Blank, but left to mark, as the student wrote in other cells",
+    "elsewhere": "Blank, but left to mark, as the answer may be in another cell",
 }
 
 

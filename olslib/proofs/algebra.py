@@ -261,12 +261,17 @@ class Algebra:
             if inside == UNIT:
                 return shifted({term: 1}, ((size_atom(index.over), 1),))
             if any(atom.free - {index} for atom in atoms({inside: 1})):
-                raise GiveUp  # a factor such as E[u_i*u_j], which ties two indices together
-            body = self.times(ONE, renamed({inside: 1}, index, stored))
-            summed = self.linear(body, lambda own: self.averaged("sum", own, index=stored))
+                summed = self.tied_total(inside, index, stored)
+            else:
+                body = self.times(ONE, renamed({inside: 1}, index, stored))
+                summed = self.linear(body, lambda own: self.averaged("sum", own, index=stored))
             return self.times({(outside, before): 1}, summed, word_poly(after))
 
         return self.linear(poly, of_term)
+
+    def tied_total(self, term: Term, index: Index, stored: Index) -> Poly:
+        """The sum of a term with a factor, such as E[u_i*u_j], that has a second index."""
+        raise GiveUp
 
     def same(self, left: Poly, right: Poly) -> bool:
         return left == right or not self.fraction(accumulate(dict(left), right, -1))[0]

@@ -90,7 +90,11 @@ def _resolve_phrase(
     if names and (extra := rules.rule_named(phrase)):
         found.extras.append(extra)
     harmless = not rest or set(typed) & set(abbreviations) or re.search(_DEFINING, rest)
-    if not (names or rule or harmless):
+    if names:
+        return
+    near = get_close_matches(re.sub(_DEFINING, "", rest).strip(), aliases, n=1, cutoff=0.9)
+    found.names += [aliases[alias] for alias in near]  # a plural, or another spelling
+    if not (near or rule or harmless):
         found.unknown.append(phrase.strip(" ()[]."))
 
 

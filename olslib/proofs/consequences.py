@@ -14,8 +14,8 @@ def consequences(fact: Statement, allowed: frozenset[str]) -> Iterator[Statement
     left, right = fact.left.bare, fact.right.bare
     if fact.is_order and left.shape != SCALAR:
         yield Statement(transpose(fact.difference), "=", fact.difference)
-    if left.op == "sd" and is_zero(right) and fact.relation in (">", "!="):
-        yield Statement(replace(left, op="var"), ">", right)
+    if left.shape == SCALAR and is_zero(right) and (fact.strict or fact.relation == "!="):
+        yield from _parts_not_zero(left)
     if fact.relation != "=":
         return
     if left.op in _ROOTS or right.op in _ROOTS:
@@ -29,6 +29,16 @@ def consequences(fact: Statement, allowed: frozenset[str]) -> Iterator[Statement
         vanishes = is_zero(right)
         zero = number(0, root.shape if vanishes else right.shape)
         yield Statement(root, "=", zero) if vanishes else Statement(right, ">=", zero)
+
+
+def _parts_not_zero(node: Node) -> Iterator[Statement]:
+    if node.op in ("sd", "cov", "corr"):
+        for arg in node.args:
+            yield Statement(replace(node, op="var", args=(arg,)), ">", number(0))
+    elif node.op in ("*", "^") and (node.op == "*" or node.value) and node.args[0].shape == SCALAR:
+        for factor in (arg.bare for arg in node.args if arg.names):
+            yield Statement(factor, ">" if factor.op == "var" else "!=", number(0))
+            yield from _parts_not_zero(factor)
 
 
 def _squared(node: Node) -> Node | None:

@@ -4,20 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from .shapes import negate
-from .tree import Node, Statement, number
+from .tree import MOMENTS, Node, Statement, number
 
 Definitions = Mapping[str, Statement]
 
 
 def definitions(facts: list[Statement], others: Iterable[Statement] = ()) -> Definitions:
-    """Statements `symbol = expression`, with no loop among them, each from a different fact.
-
-    A symbol that a fact or one of the `others` conditions on, or that another is a function
-    of, is left alone: substituting for it would hide what is known.
-    """
-    nodes = [node for statement in (*facts, *others) for node in statement.walk()]
-    fixed = {name for node in nodes for part in node.given for name in part.names}
-    fixed |= {source for node in nodes if node.symbol for source in node.sources - {node.name}}
+    """Statements `symbol = expression`, with no loop among them, each from a different fact."""
+    fixed = pinned([node for statement in (*facts, *others) for node in statement.walk()])
     found: dict[str, Statement] = {}
 
     def reaches(node: Node, name: str) -> bool:
@@ -33,12 +27,27 @@ def definitions(facts: list[Statement], others: Iterable[Statement] = ()) -> Def
         return as_known and value.free <= solved.left.free and not reaches(value, symbol.name)
 
     unused = [fact for fact in facts if fact.relation == "="]
+    # Given y = X*beta + u and y = X*bhat + uhat, keep u, which other facts take moments of.
+    moments = [node for fact in facts for node in fact.walk() if node.op in ("E", *MOMENTS)]
+    noise = {name for node in moments for arg in node.args for name in arg.names}
+    unused.sort(key=lambda fact: not any(term.name in noise for term, _, _ in _terms(fact.right)))
     for ways in (_as_written, _rearranged):
         for fact in list(unused):
             if solved := next(filter(usable, ways(fact)), None):
                 found[solved.left.name] = solved
                 unused.remove(fact)
     return found
+
+
+def pinned(nodes: list[Node]) -> set[str]:
+    """Symbols that are conditioned on, or that another is a function of.
+
+    Substituting for one of them would hide what is known.
+    """
+    names = {name for node in nodes for part in node.given for name in part.names}
+    return names | {
+        source for node in nodes if node.symbol for source in node.sources - {node.name}
+    }
 
 
 def _as_written(fact: Statement) -> Iterator[Statement]:

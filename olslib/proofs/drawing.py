@@ -137,10 +137,13 @@ class Drawing:
         fits = 2 * np.prod(shape) == self.width or not self.is_large
         if noise and self.spherical and fits and (self.is_large or random.random() < 0.7):
             self.designed |= {name} if self.is_large and random.random() < 0.8 else set()
-            model.assign(
-                name,
-                self._spherical(shape) if 2 * np.prod(shape) == self.width else self._even_spread(),
+            values = (
+                self._spherical(shape) if 2 * np.prod(shape) == self.width else self._even_spread()
             )
+            scales = [
+                v for own, v in model.values.items() if own in self.conditions and v[0].size == 1
+            ]
+            model.assign(name, values * scales[0] if scales and random.random() < 0.25 else values)
             return
         style = random.choice((0, 0, 1, 2, 3, 4)) if self.curved or not self.plain else 0
         blocks = np.array([self._block(shape, style) for _ in range(max(slots) + 1)], dtype=object)
@@ -155,11 +158,14 @@ class Drawing:
         """Plus and minus each unit vector: the entries are uncorrelated, with equal variances."""
         random, size = self.random, self.width // 2
         units = np.eye(size, dtype=int)[random.sample(range(size), size)]
-        twist = random.choice(("none", "none", "none", "none", "uneven", "shifted", "one-sided"))
+        twist = random.choice(
+            ("none", "none", "none", "none", "uneven", "shifted", "one-sided", "by group")
+        )
         units = np.concatenate([units, units if twist == "one-sided" else -units])
         uneven, shifted = twist == "uneven", twist == "shifted"
         scale, blocks = random.randint(1, 2), []
         for _ in range(self.groups):
+            scale = random.randint(1, 3) if twist == "by group" else scale
             scales = [random.randint(1, 3) if uneven else scale for _ in range(size)]
             blocks.append(units * scales + [self._number() * shifted for _ in range(size)])
         return np.concatenate(blocks).astype(object).reshape(-1, *shape)

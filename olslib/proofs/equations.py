@@ -6,9 +6,10 @@ Gaussian elimination writes it as a combination of them.
 
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
+from itertools import product
 
 from . import rules
-from .definitions import definitions
+from .definitions import definitions, pinned
 from .errors import Budget
 from .instances import Instances
 from .normal import Normaliser, stored_index
@@ -49,6 +50,8 @@ class Equations:
         self._seen: set[Term] = set()
         self._opened: set[Atom] = set()
         self._learnt: list[Poly] = []
+        if rules.INVERSE in allowed and any(node.op in ("E", "var", "cov") for node in self.nodes):
+            self._solve_normal_equations(facts)
         for fact in facts:
             if fact.relation == "=":
                 self.learn(algebra.form(fact.difference))
@@ -56,6 +59,27 @@ class Equations:
                 self.instances.uncorrelated.append(
                     (fact.left.args[0].name, algebra.given(fact.left))
                 )
+
+    def _solve_normal_equations(self, facts: list[Statement]) -> None:
+        """From P·s = r with P invertible, substitute inv(P)·r for a random vector s."""
+        algebra, fixed = self.algebra, pinned(self.nodes)
+        vectors = [n for n in self.nodes if n.symbol and n.name in n.sources - fixed and not n.free]
+        matrices = [f.left for f in facts if f.relation == "invertible" and f.left.shape != SCALAR]
+        equations = [fact for fact in facts if fact.relation == "="]
+        for matrix, vector, fact in product(matrices, vectors, equations):
+            if not (fact.left.shape == vector.shape and vector.shape[0] == matrix.shape[1]):
+                continue
+            own, known = self.form(vector), self.form(matrix)
+            for sign in (1, -1):
+                rest = plus(algebra.times(known, own), self.form(fact.difference), sign)
+                names = {
+                    atom.name for atom in nested_atoms([rest, known, *algebra.solved.values()])
+                }
+                is_free = vector.name not in algebra.defined and vector.name not in algebra.solved
+                if is_free and vector.name not in names and not fact.difference.free:
+                    algebra.substitute(
+                        vector.name, algebra.times(algebra.inverse(known, matrix.shape), rest)
+                    )
 
     @property
     def has_any(self) -> bool:

@@ -65,12 +65,12 @@ class Grounds:
             name for name in names[:2] + list(self.citable) + names[2:] if not self.is_free(name)
         ]
 
-    def pared(self, claim: Statement, cited: Sequence[str]) -> list[str]:
+    def pared(self, claim: Statement, cited: Sequence[str], effort: int = QUICK) -> list[str]:
         """Drop, one at a time, each citation that the claim can do without."""
         kept = list(cited)
         for name in cited:
             fewer = [other for other in kept if other != name]
-            if self.suffice(claim, fewer):
+            if self.suffice(claim, fewer, effort):
                 kept = fewer
         return [name for name in kept if name not in rules.included(kept)]
 

@@ -37,7 +37,12 @@ class Normaliser(Algebra):
     ) -> None:
         super().__init__(allowed, budget)
         self.defined = defined or {}
+        self.solved: dict[str, Poly] = {}
         self._forms: dict[Node, Poly] = {}
+
+    def substitute(self, name: str, value: Poly) -> None:
+        self.solved[name] = value
+        self._forms.clear()
 
     def form(self, node: Node) -> Poly:
         if node not in self._forms:
@@ -90,6 +95,8 @@ class Normaliser(Algebra):
         assert node.symbol
         if node.symbol.is_size:
             return single(size_atom(node.name))
+        if node.name in self.solved:
+            return self.solved[node.name]
         if definition := self.defined.get(node.name):
             own, value = definition.left.index, definition.right
             return self.form(reindexed(value, own, node.index) if own and node.index else value)
@@ -132,6 +139,17 @@ class Normaliser(Algebra):
         assert node.index
         return self.total(poly, node.index, stored_index(node.index), node.shape)
 
+    def tied_total(self, term: Term, index: Index, stored: Index) -> Poly:
+        """Σ_j c_j·E[u_i·u_j] is stored as E[u_i·Σ_j c_j·u_j]."""
+        tie = next(atom for atom in factors(term) if atom.free - {index})
+        rest: Term = merge(term[0], ((tie, 1),), -1), ()
+        known = all(is_known(atom, tie.given) and atom != tie for atom in factors(rest))
+        if tie.kind != "E" or term[1] or not known:
+            raise GiveUp
+        return expect(
+            self, self.total(self.times({rest: 1}, tie.args[0]), index, stored), tie.given
+        )
+
     def _average(self, poly: Poly, node: Node) -> Poly:
         if node.index is None:
             return expect(self, poly, self.given(node), node.shape)
@@ -169,7 +187,7 @@ class Normaliser(Algebra):
         return self.times(*parts)
 
     def _root(self, node: Node) -> Poly:
-        if node.op == "var" and node.shape == SCALAR:
+        if node.op in ("var", "cov") and node.args[0] == node.args[-1]:
             return self._deviation(self.form(node.args[0]), node)
         if node.op == "^" and node.value == 2:
             return self._absolute(self.form(node.args[0]))

@@ -7,6 +7,7 @@ from .errors import Budget, GiveUp, IllFormed
 from .grounds import Grounds
 from .normal import Normaliser
 from .polynomial import Poly, key, scaled
+from .prover import GLANCE
 from .shapes import relate
 from .tree import FLIPPED, Node, Statement
 
@@ -63,15 +64,19 @@ class Established:
         """Whether the steps give the goal, or the goal with its terms moved about."""
         with suppress(GiveUp):
             results = self.joined_to(goal.left)[1:]
-            return any(self._gives(result, goal) for result in results) or any(
-                self._gives(result, goal) for result in self.results()
+            return any(self.gives(result, goal) for result in results) or any(
+                self.gives(result, goal) for result in self.results()
             )
         return False
 
     def _gap(self, statement: Statement) -> Poly:
         return self.algebra.form(Node("-", (statement.left, statement.right), statement.left.shape))
 
-    def _gives(self, result: Statement, goal: Statement) -> bool:
+    def uses_up(self, rest: Statement, goal: Statement) -> bool:
+        """Whether some term of the goal no longer appears in what is left to prove."""
+        return bool(self._gap(goal).keys() - self._gap(rest).keys())
+
+    def gives(self, result: Statement, goal: Statement) -> bool:
         if result.left.shape != goal.left.shape:
             return False
         have, want = self._gap(result), self._gap(goal)
@@ -81,21 +86,28 @@ class Established:
         return FLIPPED[result.relation] in enough and self.algebra.same(scaled(have, -1), want)
 
 
-def progress(goal: Statement, established: Established, grounds: Grounds) -> float:
-    """The share of the goal's citations that the steps have made unnecessary."""
-    if established.reaches(goal):
-        return 1.0
+def needed_for(goal: Statement, grounds: Grounds) -> list[str]:
+    """The citations that the goal takes in all. Empty if the checker cannot tell."""
     options = grounds.options(goal)
-    if not established.links or not grounds.suffice(goal, options):
-        return 0.0
-    needed = grounds.pared(goal, options)
+    return grounds.pared(goal, options) if grounds.suffice(goal, options) else []
+
+
+def progress(
+    goal: Statement, needed: list[str], established: Established, grounds: Grounds
+) -> float:
+    """The share of the goal's citations that the steps have made unnecessary."""
     usable = [*needed, *sorted(rules.included(needed) - grounds.free_rules)]
+    left: float = _work(needed)
     with suppress(GiveUp, IllFormed):
-        helped = grounds.granting(_lemmas(goal, established, grounds))
-        rests = [rest for rest in _remainders(goal, established) if helped.suffice(rest, usable)]
-        left = min([_work(needed), *(_work(helped.pared(rest, usable)) for rest in rests)])
-        return (_work(needed) - left) / (_work(needed) + 1)
-    return 0.0
+        lemmas = _lemmas(goal, established, grounds)
+        helped = grounds.granting(lemmas)
+        for rest in _remainders(goal, established, grounds):
+            if lemmas or not established.gives(rest, goal):
+                left = min(left, _work(helped.pared(rest, usable, GLANCE)))
+                if left == _work(needed) and established.uses_up(rest, goal):
+                    # Half a citation, for turning part of the goal into something as provable.
+                    left -= helped.suffice(rest, usable, GLANCE) / 2
+    return max(0, _work(needed) - left) / (_work(needed) + 1)
 
 
 def _work(citations: list[str]) -> int:
@@ -103,16 +115,21 @@ def _work(citations: list[str]) -> int:
     return len(citations) + (rules.INSIGHT in citations or rules.CLASSICAL in citations)
 
 
-def _remainders(goal: Statement, established: Established) -> list[Statement]:
+def _remainders(goal: Statement, established: Established, grounds: Grounds) -> list[Statement]:
     """What is left to prove from the far ends of the chains that leave the goal's two sides."""
+    stated = [s for named in grounds.citable.values() for s in named.statements]
     ends = []
     for side, relation in ((goal.left, goal.relation), (goal.right, FLIPPED[goal.relation])):
         onward = ("=", relation[0], relation[0] + "=")
-        reached = [s.right for s in established.joined_to(side) if s.relation in onward]
-        ends.append(list(dict.fromkeys([side, *reached[-6:]])))
-    pairs = [(left, ends[1][-1]) for left in ends[0]] + [(ends[0][-1], right) for right in ends[1]]
-    pairs += [(ends[0][-1], goal.right), (goal.left, ends[1][-1]), (goal.left, goal.right)]
-    return [relate(left, goal.relation, right) for left, right in dict.fromkeys(pairs)]
+        reached = [
+            result.right
+            for result in established.joined_to(side)
+            if result.relation in onward and not any(established.gives(result, s) for s in stated)
+        ]
+        ends.append((side, (reached or [side])[-1]))
+    (left, far_left), (right, far_right) = ends
+    pairs = dict.fromkeys([(far_left, far_right), (far_left, right), (left, far_right)])
+    return [relate(first, goal.relation, second) for first, second in pairs]
 
 
 def _lemmas(goal: Statement, established: Established, grounds: Grounds) -> list[Statement]:

@@ -10,23 +10,23 @@ from .bounds import Bound, Bounds
 from .consequences import consequences
 from .equations import Equations
 from .errors import GiveUp, IllFormed
-from .polynomial import Poly, atoms, nested_atoms, plus, scaled, single
+from .polynomial import ONE, Poly, atoms, nested_atoms, plus, scaled, single
 from .shapes import negate, times, transpose
 from .squares import chain, matrix_chain, multiplied
 from .tree import SCALAR, Node, Statement, is_zero, number
 
-QUICK, THOROUGH = 60, 600  # how many terms a search may expand
+GLANCE, QUICK, THOROUGH = 16, 60, 600  # how many terms a search may expand
 
 
 def proves(
     goal: Statement, facts: list[Statement], allowed: frozenset[str], effort: int = QUICK
 ) -> bool:
     """Everything in the goal and the facts must be known to be defined."""
-    return goal in facts or _proves(goal, tuple(facts), allowed, effort)
+    return goal in facts or attempt(goal, tuple(facts), allowed, effort)
 
 
 @lru_cache(maxsize=2048)
-def _proves(
+def attempt(
     goal: Statement, facts: tuple[Statement, ...], allowed: frozenset[str], effort: int
 ) -> bool:
     try:
@@ -39,6 +39,7 @@ class _Prover:
     def __init__(
         self, goal: Statement, facts: list[Statement], allowed: frozenset[str], effort: int
     ) -> None:
+        self._squeezes = any(fact.relation in (">=", "<=") for fact in facts)
         facts = facts + [implied for fact in facts for implied in consequences(fact, allowed)]
         self.facts, self.allowed = facts, allowed
         self.equations = Equations(facts, goal, allowed, effort)
@@ -61,6 +62,10 @@ class _Prover:
         roots = self._learn_roots(goal)
         if self.equal(goal) if goal.relation == "=" else self.ordered(goal):
             return True
+        if goal.relation == "=" and self._squeezes:
+            sides = Statement(goal.left, ">=", goal.right), Statement(goal.left, "<=", goal.right)
+            if all(self.bounds.shows(self.form(side.difference)) for side in sides):
+                return True
         return roots and goal.left.shape == SCALAR and self._by_squaring(goal)
 
     def equal(self, goal: Statement) -> bool:
@@ -85,6 +90,8 @@ class _Prover:
                         yield from [self.algebra.times(matrix, gap)] * (size == side.shape[0])
                         yield from [self.algebra.times(gap, matrix)] * (size == side.shape[1])
         yield from (self.algebra.times(gap, factor) for factor in numbers)
+        if side.shape == SCALAR and len(gap) <= 3 and rules.SQUARES in self.allowed:
+            yield from (self.algebra.times(gap, gap, factor) for factor in [ONE, *numbers])
         for pair in combinations_with_replacement(numbers[:3], 2):
             yield self.algebra.times(gap, *pair)
 
@@ -232,6 +239,8 @@ class _Prover:
             return self.not_zero(node)
         if node.shape[0] == node.shape[1]:
             return self.invertible(node)
+        if len(factors := chain(node)) > 1 and all(map(self._one_to_one, factors)):
+            return True
         return self._stated(times(transpose(node), node), "invertible")
 
     def invertible(self, node: Node) -> bool:

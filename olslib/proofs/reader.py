@@ -28,7 +28,7 @@ def _parse(text: str, scope: Scope) -> Tree:
     habits = [(r"(sum|Σ|∑)_\{(\w)\s*=\s*1\}\^(\w|\{\w\})", r"\1_\2")]
     habits += [(rf"(?<=[^\W\d_E])\[({letter})\]", r"_\1") for letter in scope.indices]
     if spell("sigma2") in scope.values and spell("sigma") not in scope.values:
-        habits.append((r"(?:sigma|σ)(_\w)?(?:\^2|\*\*2|²)(?![0-9])", r"σ2\1"))
+        habits.append((r"(?:sigma|σ)(_\w)?(?:\^2|\*\*2|²)(?![0-9])(_\w)?", r"σ2\1\2"))
     for pattern, spelling in habits:
         text = re.sub(pattern, partial(_padded, spelling), text)
     return parse(text, scope.split)
@@ -148,12 +148,18 @@ class _Reader:
         return node if sign.type == "PLUS" else shapes.negate(node)
 
     def multiply(self, left: Tree, sign: Token, right: Tree) -> Node:
-        build = shapes.times if sign.type == "TIMES" else shapes.divide
-        return build(self.read(left), self.read(right), sign.start_pos)
+        if sign.type == "OVER":
+            return shapes.divide(self.read(left), self.read(right), sign.start_pos)
+        return self.juxtapose(left, right)
 
     def juxtapose(self, left: Tree, right: Tree) -> Node:
-        column = next(right.scan_values(lambda _: True)).start_pos
-        return shapes.times(self.read(left), self.read(right), column)
+        trees: list[Any] = [left, right]
+        while trees[0].data == "juxtapose" or (
+            trees[0].data == "multiply" and trees[0].children[1].type == "TIMES"
+        ):
+            trees[:1] = trees[0].children[0], trees[0].children[-1]
+        columns = [next(tree.scan_values(lambda _: True)).start_pos for tree in trees]
+        return shapes.product([self.read(tree) for tree in trees], columns)
 
     def transpose(self, operand: Tree, _prime: Token) -> Node:
         return shapes.transpose(self.read(operand))

@@ -147,15 +147,19 @@ class _Repair:
         """Treat the first equation as a quadratic along one direction, and solve it."""
         start = unknowns.start
         direction = start.copy()
-        if self.random.random() < 0.3 or not direction.any():
-            direction = np.array([self.random.randint(-1, 1) for _ in start], dtype=object)
+        if self.random.random() < 0.5 or not direction.any():
+            least = self.random.choice((-1, 1))  # any direction, or the same shift for every entry
+            direction = np.array([self.random.randint(least, 1) for _ in start], dtype=object)
         low, c, high = (unknowns.gaps(start + t * direction) for t in (-1, 0, 1))
         at = next((at for at, gap in enumerate(c) if gap), 0)
         a, b = (high[at] + low[at]) * Fraction(1, 2) - c[at], (high[at] - low[at]) * Fraction(1, 2)
         discriminant = b * b - 4 * a * c[at]
-        if not a or discriminant < 0:
+        if not (a or b) or discriminant < 0:
             return None
-        step = (self.random.choice((-1, 1)) * square_root(discriminant) - b) * reciprocal(2 * a)
+        if a:
+            step = (self.random.choice((-1, 1)) * square_root(discriminant) - b) * reciprocal(2 * a)
+        else:
+            step = -c[at] * reciprocal(b)
         return start + direction * np.array(step, dtype=object)
 
 

@@ -24,8 +24,13 @@ class Verdict:
 
 
 class Setting:
-    def __init__(self, scope: Scope, hypotheses: list[Statement]) -> None:
-        self.scope = scope
+    """In a `graded` setting, a root may be taken only of what is plainly not negative.
+
+    Otherwise `sqrt(left - right)` would have the checker prove an inequality for the student.
+    """
+
+    def __init__(self, scope: Scope, hypotheses: list[Statement], graded: bool = False) -> None:
+        self.scope, self.graded = scope, graded
         implied = [need for fact in hypotheses for need, _ in needs_of(fact)]
         sizes = [scope.values[spell(index.over)] for index in scope.indices.values()]
         implied += [Statement(size, ">", number(1)) for size in sizes]
@@ -38,12 +43,18 @@ class Setting:
         needs = list(needs_of(statement))
         for need, node in needs:
             if need not in self._met:
-                self._met[need] = proves(need, self.conditions, rules.ALL) or proves(
-                    need, self.facts, rules.ALL, THOROUGH // 3
-                )
+                self._met[need] = self._shown(need)
             if not self._met[need]:
                 raise IllFormed(_COMPLAINTS[need.relation], node.column)
         return [need for need, _ in needs if need.left.names]
+
+    def _shown(self, need: Statement) -> bool:
+        if self.graded and need.relation == ">=":
+            return proves(need, self.conditions, rules.FREE | {rules.SQUARES})
+        if proves(need, self.conditions, rules.ALL) or proves(need, self.facts, rules.ALL):
+            return True
+        refuted = search.counterexample(need, self.facts, self.scope.symbols, search.BRIEF // 3, 30)
+        return not refuted and proves(need, self.facts, rules.ALL, THOROUGH // 3)
 
     def decide(self, claim: Statement, extra: list[Statement]) -> Verdict:
         """Whether a claim follows from everything. Cheap attempts come before dear ones."""
@@ -59,6 +70,14 @@ class Setting:
                 )
         return Verdict(
             UNVERIFIED, "Could not verify this, nor find a counterexample. Try a smaller step."
+        )
+
+    def is_contradictory(self) -> bool:
+        return proves(
+            Statement(number(0), ">", number(0)),
+            self.facts,
+            rules.FREE | {*rules.CITED},
+            QUICK // 4,
         )
 
     def examples(self, mentioned: list[Node], effort: int = 2 * search.LONG) -> Iterator[Example]:
@@ -85,7 +104,7 @@ _COMPLAINTS = {
     "!=": "This divides by something that is not known to be non-zero.",
     "invertible": "This inverts a matrix that is not known to be invertible.",
     ">": "A correlation needs both variances to be known to be positive.",
-    ">=": "This takes the root of something that may be negative.",
+    ">=": "This takes the root of something that is not plainly at least zero.",
 }
 
 

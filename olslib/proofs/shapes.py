@@ -63,6 +63,26 @@ def times(left: Node, right: Node, column: int | None = None) -> Node:
     return Node("*", (left, right), (left.shape[0], right.shape[1]), column=column)
 
 
+def product(factors: list[Node], columns: list[int]) -> Node:
+    """Multiply from the left, except that in `A u'u` the number u'u is formed first."""
+    result = factors[0]
+    for at in range(1, len(factors)):
+        factor = factors[at]
+        if factor.shape[0] == "1" != factor.shape[1] and result.shape[1] != "1":
+            ends = (
+                end
+                for end in range(at + 1, len(factors))
+                if factors[end].shape[1] == "1" != factors[end].shape[0]
+            )
+            if (end := next(ends, None)) is not None:
+                closed = product(factors[at : end + 1], columns[at:])
+                return product(
+                    [result, closed, *factors[end + 1 :]], [0, columns[at], *columns[end + 1 :]]
+                )
+        result = times(result, factor, columns[at])
+    return result
+
+
 def divide(top: Node, bottom: Node, column: int | None = None) -> Node:
     if bottom.shape != SCALAR:
         raise IllFormed("Cannot divide by a matrix. Multiply by inv(...) instead.", column)

@@ -33,10 +33,14 @@ def multiplied(factors: list[Node]) -> Node:
 def classical(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
     """Variances, and the gaps in the Cauchy-Schwarz inequality."""
     roots = _roots(statement, nodes)
+    rooted = any(node.op in ("sd", "sqrt") for node in nodes)
     for inner in _inner_products(nodes):
         yield from (inner(root, root) for root in roots)
         for a, b in combinations(roots, 2):
             if a.shape == b.shape and inner(a, a).shape == SCALAR:
+                if rooted:
+                    lengths = times(*(Node("sqrt", (inner(x, x),)) for x in (a, b)))
+                    yield from (add(lengths, inner(a, b), op) for op in "-+")
                 yield add(times(inner(a, a), inner(b, b)), times(inner(a, b), inner(a, b)), "-")
 
 
@@ -53,11 +57,14 @@ def completed(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
 def _roots(statement: Statement, nodes: list[Node]) -> list[Node]:
     """What is squared, or has its variance taken, in the statement or its hypotheses."""
     found: list[Node] = []
+    averaged: list[Node] = []
     traced = any(node.op == "tr" for node in nodes)
     inner = {arg for node in nodes if node.op == "*" for arg in node.args if arg.shape != SCALAR}
     for node in nodes:
         if node.op in MOMENTS or (node.op == "^" and node.value == 2):
             found += node.args
+        elif node.op in ("E", "sum") and node.args[0].symbol:
+            averaged += node.args
         elif node.op == "*" and node not in inner and (factors := matrix_chain(node)):
             tails = [multiplied(factors[at:]) for at in range(1, len(factors))]
             tails += [
@@ -72,7 +79,7 @@ def _roots(statement: Statement, nodes: list[Node]) -> list[Node]:
             found += _inverse_root(node)
     if statement.left.shape != SCALAR:
         found += [statement.difference, statement.left, statement.right]
-    found = [root for root in found if OPEN not in root.shape and root.op != "number"]
+    found = [root for root in found + averaged if OPEN not in root.shape and root.op != "number"]
     return list(dict.fromkeys(found))[:_MOST_ROOTS]
 
 

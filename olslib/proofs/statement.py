@@ -14,7 +14,7 @@ from .errors import IllFormed, TheoremError
 from .example import Example
 from .grounds import Grounds
 from .latex import statement_latex
-from .progress import progress
+from .progress import needed_for, progress
 from .prover import THOROUGH, proves
 from .report import Part, Report
 from .script import read_steps
@@ -61,6 +61,7 @@ def _loses_meaning(named: Named, hypotheses: list[Named], without: frozenset[str
 class Theorem:
     def __init__(self, declarations: Declarations, without: frozenset[str] = frozenset()) -> None:
         self.declarations = declarations
+        self._citations: dict[Statement, list[str]] = {}
         self.title, self.goals, self.cap = declarations.title, declarations.goals, declarations.cap
         kept = [named for named in declarations.hypotheses if named.name not in without]
         undefined = [
@@ -68,7 +69,7 @@ class Theorem:
         ]
         kept = [named for named in kept if named not in undefined]
         assumed = [s for named in kept if named.kind != "result" for s in named.statements]
-        self.setting = Setting(declarations.scope, assumed)
+        self.setting = Setting(declarations.scope, assumed, graded=True)
         self.hypotheses = [h for h in kept if not without or h.kind != "result" or self._follows(h)]
         stated = [s for named in kept if named.kind == "fact" for s in named.statements]
         free = tuple(s for s in self.setting.conditions if s not in stated)
@@ -107,10 +108,22 @@ class Theorem:
         return Report(tuple(checker.lines), tuple(parts))
 
     def _progress(self, target: Statement, checker: Checker) -> float:
+        if checker.established.reaches(target):
+            return 1.0
         with suppress(IllFormed):  # without some hypothesis, the goal may have no meaning
-            needs = self.setting.require_defined(target)
-            return progress(target, checker.established, self.grounds.granting(needs))
+            if checker.established.links:
+                return progress(
+                    target, self._needed(target), checker.established, self._grounds_for(target)
+                )
         return 0.0
+
+    def _grounds_for(self, target: Statement) -> Grounds:
+        return self.grounds.granting(self.setting.require_defined(target))
+
+    def _needed(self, target: Statement) -> list[str]:
+        if target not in self._citations:
+            self._citations[target] = needed_for(target, self._grounds_for(target))
+        return self._citations[target]
 
     def example(self) -> Example:
         """A small exact example that satisfies the hypotheses and has few coincidences."""
@@ -134,7 +147,7 @@ class Theorem:
     def validate(self, exercise: bool) -> None:
         if not self.goals:
             raise TheoremError("The theorem has no goal. Add a line such as 'goal: E[u] = 0'.")
-        if next(self.setting.examples([]), None) is None:
+        if self.setting.is_contradictory() or next(self.setting.examples([]), None) is None:
             raise TheoremError(
                 "No example satisfies all the hypotheses. Do they contradict each other?"
             )
@@ -158,7 +171,10 @@ class Theorem:
         verdict = self.setting.decide(target, needs)
         if verdict.status == FALSE:
             raise TheoremError(f"{subject} is false. A counterexample: {verdict.counterexample}")
-        leap = self.grounds.granting(needs).within(target, self.cap) if exercise else None
+        if not exercise:
+            return
+        self._needed(target)  # worked out once here, and not for each student's proof
+        leap = self._grounds_for(target).within(target, self.cap)
         if leap is not None:
             raise TheoremError(
                 f"{subject} is reached in one step, by {' and '.join(leap) or 'free algebra'}. "

@@ -58,6 +58,8 @@ def check_step(
         facts += [fact for text in givens for fact in read_statements(text, scope)]
         claim = relate(read_expression(lhs, scope), relation, read_expression(rhs, scope))
         setting = Setting(scope, facts)
+        if givens and setting.is_contradictory():
+            raise IllFormed("What is given contradicts itself.")
         return setting.decide(claim, setting.require_defined(claim))
 
     try:

@@ -1,0 +1,139 @@
+"""Time whole proofs, beside sympy's `simplify` on the same steps.
+
+sympy gets each step with its hypotheses already substituted, and its expressions already built.
+The checker's time includes reading the text, and its caches are emptied before each run.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from statistics import median
+
+import sympy
+from sympy.core.cache import clear_cache
+from sympy.stats import Covariance, Expectation, Variance
+from sympy.stats.rv import RandomSymbol
+
+from olslib.proofs import prover, theorem
+
+Steps = list[sympy.Basic]
+
+
+def slope_bias() -> tuple[str, str, Steps]:
+    statement = """
+        random: X, Y, eps
+        constants: phi0, phi1
+        assume model: Y = phi0 + phi1*X + eps
+        assume variation: var(X) > 0
+        goal: cov(Y, X)/var(X) = phi1 + cov(eps, X)/var(X)
+        cap: 1
+    """
+    proof = """
+        cov(Y, X)/var(X) = cov(phi0 + phi1*X + eps, X)/var(X)   by model
+          = (phi1*var(X) + cov(eps, X))/var(X)                  by covariance rules
+          = phi1 + cov(eps, X)/var(X)
+    """
+    phi0, phi1 = sympy.symbols("phi0 phi1")
+    x, eps = map(RandomSymbol, sympy.symbols("X eps"))
+    start, spread, bias = Covariance(phi0 + phi1 * x + eps, x), Variance(x), Covariance(eps, x)
+    steps = [start / spread, start / spread, (phi1 * spread + bias) / spread, phi1 + bias / spread]
+    return statement, proof, steps
+
+
+def best_number() -> tuple[str, str, Steps]:
+    statement = """
+        random: Y
+        constants: b
+        goal: E[(Y - b)^2] = var(Y) + (E[Y] - b)^2
+    """
+    proof = """
+        E[(Y - b)^2] = E[Y^2 - 2*b*Y + b^2]
+          = E[Y^2] - 2*b*E[Y] + b^2
+          = E[Y^2] - E[Y]^2 + (E[Y] - b)^2
+          = var(Y) + (E[Y] - b)^2           by definition of variance
+    """
+    b, y = sympy.Symbol("b"), RandomSymbol(sympy.Symbol("Y"))
+    mean, second = Expectation(y), Expectation(y**2)
+    steps = [Expectation((y - b) ** 2), Expectation(y**2 - 2 * b * y + b**2)]
+    steps += [second - 2 * b * mean + b**2, second - mean**2 + (mean - b) ** 2]
+    return statement, proof, [*steps, Variance(y) + (mean - b) ** 2]
+
+
+def shortcut() -> tuple[str, str, Steps]:
+    statement = """
+        index: i in 1..n
+        data: X_i
+        goal: sum((X_i - Xbar)^2) = sum(X_i^2) - n*Xbar^2
+    """
+    proof = """
+        sum((X_i - Xbar)^2) = sum(X_i^2 - 2*Xbar*X_i + Xbar^2)
+          = sum(X_i^2) - 2*Xbar*sum(X_i) + n*Xbar^2
+          = sum(X_i^2) - n*Xbar^2
+    """
+    n, i, j = sympy.symbols("n i j", integer=True, positive=True)
+    x = sympy.IndexedBase("X")
+    mean = sympy.Sum(x[j], (j, 1, n)) / n
+    terms = [(x[i] - mean) ** 2, x[i] ** 2 - 2 * mean * x[i] + mean**2, x[i] ** 2, x[i]]
+    first, second, squares, total = (sympy.Sum(term, (i, 1, n)) for term in terms)
+    rest = [squares - 2 * mean * total + n * mean**2, squares - n * mean**2]
+    return statement, proof, [first, second, *rest]
+
+
+def residuals() -> tuple[str, str, Steps]:
+    statement = """
+        constants: X (n x k), y, uhat (n x 1), bhat (k x 1)
+        assume estimator: bhat = inv(X'X)*X'y
+        assume residuals: uhat = y - X*bhat
+        goal: X'uhat = 0
+        cap: 1
+    """
+    proof = """
+        X'uhat = X'(y - X*bhat)             by residuals
+          = X'y - X'X*inv(X'X)*X'y          by estimator
+          = X'y - X'y
+          = 0
+    """
+    n, k = sympy.symbols("n k", integer=True, positive=True)
+    x, y = sympy.MatrixSymbol("X", n, k), sympy.MatrixSymbol("y", n, 1)
+    fitted = x * (x.T * x).inv() * x.T * y
+    steps = [x.T * (y - fitted), x.T * (y - fitted), x.T * y - x.T * fitted, x.T * y - x.T * y]
+    return statement, proof, [*steps, sympy.ZeroMatrix(k, 1)]
+
+
+def sympy_proves(steps: Steps) -> int:
+    gaps = [sympy.simplify((a - b).expand()) for a, b in zip(steps, steps[1:], strict=False)]
+    return sum(gap == 0 or isinstance(gap, sympy.ZeroMatrix) for gap in gaps)
+
+
+def milliseconds(work: Callable[..., object], argument: object, repeats: int) -> float:
+    times = []
+    for _ in range(repeats):
+        clear_cache()
+        prover.attempt.cache_clear()
+        start = time.process_time()
+        work(argument)
+        times.append(1000 * (time.process_time() - start))
+    return median(times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true")
+    repeats = 3 if parser.parse_args().quick else 15
+    print("| Proof | Steps | olslib proves | sympy proves | olslib, ms | sympy, ms | Ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for case in (slope_bias, best_number, shortcut, residuals):
+        statement, proof, steps = case()
+        stated = theorem(statement, exercise=False)
+        ours = sum(line.status == "verified" for line in stated.check(proof).lines)
+        theirs = sympy_proves(steps)
+        fast, slow = (
+            milliseconds(stated.check, proof, repeats),
+            milliseconds(sympy_proves, steps, repeats),
+        )
+        row = [case.__name__, len(steps) - 1, ours, theirs, f"{fast:.1f}", f"{slow:.1f}"]
+        print("|", " | ".join(map(str, row)), f"| {slow / fast:.1f}× |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,225 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from latex2mathml.converter import convert
+
+from olslib.proofs import theorem
+from olslib.proofs.magic import run_cell
+from tests.proofs.homework_proofs import PROOFS
+from tests.proofs.homework_theorems import THEOREMS
+
+each_theorem = pytest.mark.parametrize("name", THEOREMS)
+
+
+def check(name, proof, **options):
+    return theorem(THEOREMS[name]).check(proof, **options)
+
+
+def statuses(report):
+    return [line.status for line in report.lines]
+
+
+@each_theorem
+def test_each_homework_theorem_has_a_proof(name):
+    report = check(name, PROOFS[name])
+    assert report.complete
+    assert report.progress == 1
+    assert report.first_failure is None
+    assert all(
+        "<mi>" in convert(line.highlighted()) for line in report.lines if "= 0" not in line.text
+    )
+
+
+@each_theorem
+def test_a_leap_earns_nothing_whatever_it_cites(name):
+    stated = theorem(THEOREMS[name])
+    for goal in stated.declarations.goal_texts:
+        report = stated.check(f"{goal} by {', '.join(stated.citable)}")
+        assert statuses(report) == ["unjustified"]
+        assert report.progress == 0
+
+
+@each_theorem
+def test_copying_out_the_hypotheses_earns_nothing(name):
+    texts = [line.split(":")[1] for line in THEOREMS[name].splitlines() if "assume" in line]
+    copies = [part for text in texts for part in text.replace("0, ", "0\n").splitlines()]
+    assert check(name, "\n".join(copy.strip() for copy in copies)).progress == 0
+
+
+@pytest.mark.parametrize(
+    "padding",
+    [
+        "TSS\n= TSS + 0\n= 2*TSS - TSS",
+        "TSS = TSS + sum(uhat_i) by foc\n= TSS by foc",
+        "TSS = sum((uhat_i + Yhat_i - Ybar)^2) by residual\n= TSS + 1",
+    ],
+)
+def test_more_lines_earn_no_more(padding):
+    first_line = check("sums_of_squares", padding.splitlines()[0])
+    assert check("sums_of_squares", padding).progress == first_line.progress < 0.3
+
+
+def test_progress_grows_along_a_proof_from_either_end():
+    lines = PROOFS["expected_ssr"].strip().splitlines()
+    earned = [check("expected_ssr", "\n".join(lines[:stop])).progress for stop in range(1, 7)]
+    assert earned == sorted(earned)
+    assert 0 < earned[0] < earned[-2] < earned[-1] == 1
+    assert 0 < check("expected_ssr", "(n - k)*sigma2 = sigma2*tr(M) by trace").progress < 1
+
+
+def test_an_inequality_that_overshoots_earns_nothing():
+    assert check("best_predictor", "E[(Y - m(X))^2] >= 0 by squares").progress == 0
+
+
+def test_a_root_cannot_smuggle_in_the_goal():
+    left, right = "E[(Y - m(X))^2]", "E[(Y - E[Y|X])^2]"
+    proof = f"{left} = {right} + sqrt({left} - {right})^2\n>= {right} by squares"
+    assert not check("best_predictor", proof).complete
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("E[eps] = E[E[eps|X]] by tower", "verified", ""),
+        ("E[eps] = E[E[eps|X]]", "unjustified", "write 'by iterated expectations'"),
+        ("E[eps] = E[E[eps|X]] by CMI", "unjustified", "iterated expectations"),
+        ("E[eps] = E[E[eps|X]] by towr", "unjustified", "Did you mean 'tower'?"),
+        ("E[eps] = 0 by CMI, LIE", "unjustified", "too big a step"),
+        ("E[eps^2] = 0 by CMI", "false", "fails in an example"),
+        ("E[eps*X]/var(X) = 0", "ill-formed", "divides"),
+        ("We start from the left", "ill-formed", "Start a comment with #"),
+        ("E[abs(X)]^3 <= E[abs(X)^3]", "unverified", "Could not verify"),
+    ],
+)
+def test_the_verdicts(line, status, message):
+    (found,) = check("cmi_implies_or", line).lines
+    assert found.status == status
+    assert message in found.message
+    assert (found.counterexample is not None) == (status == "false")
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        "E[eps] = E[eps] + 1\n= 0 by CMI",
+        "bad: E[eps] = 0\nE[eps] = 0 by bad",
+        "E[eps] = 0\nE[eps] = 0 by line 1",
+        "E[eps] = 0\nE[eps] = 0 by above",
+        "2*E[eps] = 0\n=> E[eps] = 0",
+        "1 = 0\n=> E[eps] = 0",
+        "E[eps] = 0 by mean",
+        "E[eps] >= E[E[eps|X]] by LIE\n= 0 by CMI",
+        "own: E[eps] = 0 by own",
+    ],
+)
+def test_nothing_rests_on_an_unverified_line(proof):
+    assert check("cmi_implies_or", proof).parts[0].progress < 1
+
+
+@pytest.mark.parametrize(
+    ("name", "proof"),
+    [
+        (
+            "cmi_implies_or",
+            """E[ε] = E[E[ε|X]] = E[0] = 0 by LIE and CMI
+            X E[eps|X] = 0 by conditional mean independence
+            ⇒ E[X eps|X] = 0  (by pulling out what is known)
+            so E[X eps] = 0 using the law of total expectation
+            QED""",
+        ),
+        (
+            "trace_of_m",
+            """tr(M) = tr(I) - tr(X inv(X'X) X') by definition
+            n - k = n - tr(I)
+              = n - tr(X inv(X'X) X')
+                  by the cyclic property of the trace""",
+        ),
+        (
+            "best_predictor",
+            """let e = Y - E[Y|X]
+            (1) E[e|X] = 0 by LIE
+            E[e (E[Y|X] - m(X))] = E[(E[Y|X] - m(X)) E[e|X]] by LIE   (2)
+              = 0 by (1)
+            E[(Y − m(X))²] - E[e²] = E[(E[Y|X] - m(X))²]
+                + 2E[e (E[Y|X] - m(X))]
+              = E[(E[Y|X] - m(X))²] by (2)
+              ≥ 0 since squares are non-negative""",
+        ),
+        (
+            "origin_variance",
+            """let S = Σ X_i²
+            var(betahat|X) = var(beta + Σ X_i u_i / S | X) by estimator, model
+              = sum_i(sum_j(X_i X_j cov(u_i, u_j|X))) / S² by bilinearity
+              = Σ X_i² σ_i² / S² by uncorrelated, heteroscedasticity""",
+        ),
+    ],
+)
+def test_other_routes_and_spellings_earn_full_marks(name, proof):
+    report = check(name, proof)
+    assert report.complete
+    assert report.first_failure is None
+
+
+@pytest.mark.parametrize("text", ["", "# YOUR CODE HERE\nraise NotImplementedError()", "# hmm"])
+def test_the_stub_is_not_attempted(text):
+    report = check("trace_of_m", text)
+    assert (report.attempted, report.complete, report.progress) == (False, False, 0)
+
+
+def test_dropping_a_hypothesis_breaks_the_step_that_uses_it():
+    report = check("expected_ssr", PROOFS["expected_ssr"], without=["H4"])
+    assert (report.first_failure.number, report.first_failure.status) == (5, "false")
+    report = check("linear_combination", PROOFS["linear_combination"], without=["rank"])
+    assert (report.first_failure.number, report.first_failure.status) == (2, "ill-formed")
+
+
+def test_a_line_shows_what_changed_and_how_it_was_read():
+    report = check("cmi_implies_or", "# Why.\nX + E[eps]^2 = X + E[E[eps|X]]^2 by LIE")
+    (line,) = report.lines
+    assert (line.comment, line.rule) == ("Why.", "iterated expectations")
+    assert r"X + (\mathrm{E}[\varepsilon])^{2} =" in line.latex
+    assert r"\mathrm{E}[{\color{#c2410c}{\mathrm{E}[\varepsilon \mid X]}}]" in line.highlighted()
+
+
+def test_a_students_text_stays_text():
+    page = check("cmi_implies_or", "<script>$x$</script>\nE[X] < E[X] + 1 by <b>")._repr_html_()
+    assert "<script>" not in page
+    assert "$x$" not in page
+    assert "] &lt; " in page
+
+
+def test_a_proof_has_a_longest_length():
+    report = check("cmi_implies_or", "X\n" + "= X\n" * 5000)
+    assert len(report.lines) == 201
+    assert "200 steps" in report.lines[-1].message
+
+
+def test_verdicts_do_not_depend_on_hash_seeds():
+    code = (
+        "from tests.proofs.test_proofs import check;"
+        "r = check('expected_ssr', \"E[uhat'uhat|X] = n*sigma2\\n= E[u'u|X]\");"
+        "print(ascii(r._repr_html_()))"
+    )
+    pages = {
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": s}
+        )
+        for s in "12"
+    }
+    assert len(pages) == 1
+
+
+def test_the_magic_keeps_the_text_and_shows_the_report():
+    InteractiveShell.instance()
+    namespace = {"cmi": theorem(THEOREMS["cmi_implies_or"])}
+    with capture_output() as shown:
+        run_cell("cmi", PROOFS["cmi_implies_or"], namespace)
+        run_cell("cmii", "X = X", namespace)
+    InteractiveShell.clear_instance()
+    assert namespace["cmi_proof"] == PROOFS["cmi_implies_or"]
+    assert "Goal reached" in shown.outputs[0].data["text/html"]
+    assert "Did you mean 'cmi'?" in shown.outputs[1].data["text/plain"]

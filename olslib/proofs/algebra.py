@@ -1,7 +1,6 @@
 """Products, transposes, inverses, roots, traces and sums of normal forms."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 from . import rules
 from .errors import Budget, GiveUp
@@ -17,6 +16,7 @@ from .polynomial import (
     atoms,
     constant,
     content,
+    leading,
     merge,
     quotient,
     ratio,
@@ -52,6 +52,7 @@ class Algebra:
         self.allowed = allowed
         self.budget = budget
         self._words: dict[Word, Term] = {}
+        self.expectations: dict[tuple[Term, frozenset[str]], Poly] = {}
         self._flips: dict[Atom, Atom] = {}
 
     def times(self, *polys: Poly) -> Poly:
@@ -197,7 +198,7 @@ class Algebra:
                 roots.append((factor, -1))
             else:
                 top = self.times(top, self.reciprocal(factor))
-        lead = Fraction(abs(top[max(top)]))
+        lead = leading(top)
         outside, inside = square_part(lead.numerator * lead.denominator)
         roots += [(constant(inside), 1), (scaled(top, ratio(1, lead)), 1)]
         parts = [single(Atom("sqrt", (part,)), power) for part, power in roots if part != ONE]
@@ -211,7 +212,7 @@ class Algebra:
             return single(Atom("inv", (poly,), shape))
         words = {word for _, word in poly}
         if len(words) > 1:
-            lead = abs(poly[max(poly)])
+            lead = leading(poly)
             return scaled(
                 single(Atom("inv", (scaled(poly, ratio(1, lead)),), shape)), ratio(1, lead)
             )
@@ -271,7 +272,7 @@ class Algebra:
 
     def tied_total(self, term: Term, index: Index, stored: Index) -> Poly:
         """The sum of a term with a factor, such as E[u_i*u_j], that has a second index."""
-        raise GiveUp
+        return single(Atom("opaque", ({term: 1},), word_shape(term[1]), name="sum", index=index))
 
     def same(self, left: Poly, right: Poly) -> bool:
         return left == right or not self.fraction(accumulate(dict(left), right, -1))[0]

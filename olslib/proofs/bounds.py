@@ -4,12 +4,14 @@ For matrices, read "positive semi-definite" for "not negative".
 """
 
 from collections.abc import Iterator
+from heapq import nlargest
 from typing import NamedTuple
 
 from . import rules
 from .algebra import size_atom, word_poly
 from .equations import Equations
 from .expectation import expect
+from .guesses import completions, variances
 from .polynomial import (
     ONE,
     Atom,
@@ -25,10 +27,10 @@ from .polynomial import (
     shifted,
     single,
 )
-from .guesses import completions, variances
-from .span import in_cone
+from .span import in_cone, weight
 from .tree import Statement
 
+_ANCHORS = 3
 _STRICTNESS: Term = (((Atom("symbol", name="#strict"), 1),), ())  # an extra row of the programme
 
 
@@ -126,9 +128,11 @@ class Bounds:
         return in_cone(goal, parts, self.algebra.budget)
 
     def _multiples(self, bound: Bound, terms: list[Term]) -> Iterator[Bound]:
-        """The bound times each monomial, not negative, that turns a term of it into a wanted one."""
-        self.algebra.budget.spend(len(terms) * len(bound.poly) // 8)
-        pairs = ((wanted, own) for wanted in terms for own in bound.poly if wanted[1] == own[1])
+        """The bound times each monomial, not negative, that makes a wanted term appear."""
+        self.algebra.budget.spend(len(terms) // 3)
+        # If the whole multiple is to cancel, its most complicated terms must: try only those.
+        heaviest = nlargest(_ANCHORS, bound.poly, key=weight)
+        pairs = ((wanted, own) for wanted in terms for own in heaviest if wanted[1] == own[1])
         for factor in dict.fromkeys(merge(wanted[0], own[0], -1) for wanted, own in pairs):
             defined = all(power > 0 or self._is_not_zero(atom) for atom, power in factor)
             if factor and defined and self.plainly((factor, ())):

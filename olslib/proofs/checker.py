@@ -18,7 +18,7 @@ from .setting import ILL_FORMED, UNVERIFIED, Setting, Verdict
 from .shapes import relate
 from .tree import Index, Node, Statement
 
-_PROSE = re.compile(r"[A-Za-z]{2,}( [A-Za-z]+,?){2,}( .*)?")
+_PROSE = re.compile(r"[A-Za-z]{2,}( (?!by )[A-Za-z]+,?){2,}( .*)?")
 _MOST_SEARCHES = 15  # failed steps in one proof that get the full search for what is wrong
 
 
@@ -93,7 +93,11 @@ class Checker:
 
     def _read(self, step: Step) -> tuple[list[Node], list[str]]:
         """Read a line. The I of tr(I) gets a size that makes the step follow, if there is one."""
-        if _PROSE.fullmatch(step.maths) and not self.scope.lookup(step.maths.split()[0]):
+        if (
+            not step.implied
+            and _PROSE.fullmatch(step.text)
+            and not self.scope.lookup(step.text.split()[0])
+        ):
             raise IllFormed("This looks like a sentence. Start a comment with #.")
         with suppress(UnsizedIdentity):
             return read_chain(step.maths, self.scope)

@@ -15,7 +15,8 @@ _USUAL_NAMES = {
     "foc": ("first order condition", "first order conditions", "focs"),
 }
 _DEFINING = r"\b(def(n|inition)?s?|defining|substitut\w*|plug\w*|formula|equation|expand\w*)\b"
-_FILLER = r"\b(the|of|for|in|on|a|an|by|both|sides?|again|twice|given|part|assumptions?|hypothes[ie]s|conditions?|results?|lemma|facts?)\b"
+_FILLER = r"\b(the|of|for|in|on|a|an|by|both|sides?|again|twice|given|part"
+_FILLER += r"|assumptions?|hypothes[ie]s|conditions?|results?|lemma|facts?)\b"
 _LINE = r"(?:^|\b(?:lines?|steps?|eq|equations?) ?)(\d+(?: \d+)*)\b"
 _ABOVE = r"\b(above|previous|last|earlier)( line| result| chain| step)?\b"
 

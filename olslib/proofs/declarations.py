@@ -12,12 +12,16 @@ from .spelling import plain
 from .tree import SCALAR, Index, Statement, Symbol
 
 _LINE = re.compile(
-    r"(?P<kind>title|random|constants?|data|functions? of|functions?|index|assume|result|fact|goal|cap|cite)"
+    r"(?P<kind>title|random|constants?|data|functions? of|functions?|index"
+    r"|assume|result|fact|goal|cap|cite)"
     r"\b\s*(?P<name>[^:(]*?)\s*(?:\((?P<aliases>[^:]*)\))?\s*:\s*(?P<rest>.*)"
 )
 _GROUP = re.compile(r"([^()]+)(?:\(\s*(\w+)\s*(?:\sx\s|×|\sby\s)\s*(\w+)\s*\))?[\s,]*")
 _INDEX = re.compile(r"(.+?)\s*(?:\bin\b|=)\s*1\s*\.\.\.?\s*(\w+)")
-_KINDS = "title, random, constants, data, functions, function of, index, let, assume, result, fact, goal, cap or cite"
+_KINDS = (
+    "title, random, constants, data, functions, function of, index, let, "
+    "assume, result, fact, goal, cap or cite"
+)
 
 
 @dataclass(frozen=True)

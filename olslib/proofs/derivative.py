@@ -1,6 +1,7 @@
 """Differentiate an expression as it is written, holding other symbols fixed."""
 
 from dataclasses import replace
+from functools import reduce
 
 from .errors import IllFormed
 from .shapes import add, describe, divide, negate, times
@@ -62,7 +63,7 @@ def _chain_rule(node: Node, changes: list[Node]) -> Node:
         op = "*" if node.op == "*" else "cov"
         pairs = [(change, last), (first, changes[-1])]
         terms = [replace(node, op=op, args=pair) for pair in pairs if not any(map(is_zero, pair))]
-        return add(*terms) if len(terms) == 2 else terms[0] if terms else number(0, node.shape)
+        return reduce(add, terms) if terms else number(0, node.shape)
     if node.op == "/":
         return divide(add(change, times(node, changes[1]), "-"), last)
     if node.op == "inv":

@@ -7,9 +7,9 @@ from random import Random
 import numpy as np
 
 from .errors import Budget
-from .model import Array, Model
+from .matrices import Array
+from .model import Model
 from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, Symbol
-
 
 _SAME_VARIANCE = (((5, 5, -5, -5), (1, -1, 7, -7)), ((3, -1, -1, -1), (-3, 1, 1, 1)))
 _SCALES = (0, 1, 1, Fraction(1, 2), Fraction(1, 10), 10, 1000)
@@ -81,7 +81,7 @@ class Drawing:
         return sizes | {index.over: max(2, sizes[index.over]) for index in self.letters}
 
     def _lay_out(self, model: Model) -> None:
-        """Choose the outcomes. Each lies in a group, on which the conditioning symbols are fixed."""
+        """Choose the outcomes, in groups on which the conditioning symbols are fixed."""
         random, level = self.random, self.level
         groups, self.width = (2, 3, 3, 4, 3)[level], (1, 1, 2, 2, 3)[level]
         if self.conditions:
@@ -148,10 +148,12 @@ class Drawing:
         style = random.choice((0, 0, 1, 2, 3, 4)) if self.curved or not self.plain else 0
         blocks = np.array([self._block(shape, style) for _ in range(max(slots) + 1)], dtype=object)
         if name in self.conditions and symbol.shape == SCALAR and random.random() < 0.8:
-            values = random.sample(range(-1, len(blocks) + 1), len(blocks))
-            blocks[:, 0, 0, 0] = sorted(values) if self.plain else values
+            distinct = random.sample(range(-1, len(blocks) + 1), len(blocks))
+            blocks[:, 0, 0, 0] = sorted(distinct) if self.plain else distinct
         if self.wild:
-            blocks = (abs(blocks) if random.random() < 0.5 else blocks) * random.choice(_SCALES)
+            blocks = (abs(blocks) if random.random() < 0.5 else blocks) * np.array(
+                random.choice(_SCALES), dtype=object
+            )
         model.assign(name, blocks[slots])
 
     def _spherical(self, shape: tuple[int, ...]) -> Array:

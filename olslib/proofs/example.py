@@ -10,7 +10,8 @@ import numpy as np
 
 from .errors import Budget, GiveUp
 from .latex import name_latex, number_latex
-from .model import Array, Model, Undefined
+from .matrices import Array, Undefined
+from .model import Model
 from .surd import Exact, Surd
 from .tree import Node, Statement
 

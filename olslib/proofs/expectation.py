@@ -27,9 +27,16 @@ def determines(finer: Given, coarser: Given) -> bool:
 
 def expect(algebra: Algebra, poly: Poly, given: Given, shape: Shape = SCALAR) -> Poly:
     if rules.LINEARITY not in algebra.allowed and poly:
-        if poly != {next(iter(poly)): 1} or any(not atom.sources for atom in atoms(poly)):
+        has_constant = any(not atom.sources for atom in atoms(poly))
+        if has_constant or poly != {next(iter(poly)): 1}:
             return single(Atom("opaque", (poly,), shape, name="E", given=given, sources=given))
-    return algebra.linear(poly, lambda term: _of_term(algebra, term, given))
+
+    def of_term(term: Term) -> Poly:
+        if (term, given) not in algebra.expectations:
+            algebra.expectations[term, given] = _of_term(algebra, term, given)
+        return algebra.expectations[term, given]
+
+    return algebra.linear(poly, of_term)
 
 
 def _of_term(algebra: Algebra, term: Term, given: Given) -> Poly:

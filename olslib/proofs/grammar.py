@@ -24,7 +24,7 @@ chain: sum (RELATION sum)*
 ?exponent: atom | (PLUS | MINUS) atom -> sign
 ?atom: NUMBER -> number
     | NAME -> name
-    | "(" sum ")" | "[" sum "]" | "{" sum "}"
+    | ("(" sum ")" | "[" sum "]" | "{" sum "}") -> group
     | FUNCTION ("(" inside ")" | "[" inside "]" | "{" inside "}") -> call
 inside: list ("|" list)?
 list: sum ("," sum)*
@@ -72,9 +72,10 @@ def parse(text: str, split: Splitter) -> Tree:
     if len(text) > MAX_LINE:
         raise IllFormed(f"A line may have at most {MAX_LINE} characters.")
     _check_brackets(text)
-    parser = _parser().parse_interactive()
+    parser = _parser().parse_interactive(text)
     try:
-        for token in _bracketed(list(_tokens(text, split))):
+        typed = parser.lexer_thread.lex(parser.parser_state)
+        for token in _bracketed(list(_tokens(typed, text, split))):
             parser.feed_token(token)
         return parser.feed_eof()
     except UnexpectedCharacters as error:
@@ -87,8 +88,8 @@ def parse(text: str, split: Splitter) -> Tree:
         raise IllFormed(f"Unexpected '{error.token}'.{hint}", error.token.start_pos) from None
 
 
-def _tokens(text: str, split: Splitter) -> Iterator[Token]:
-    for token in _parser().lex(text):
+def _tokens(typed: Iterator[Token], text: str, split: Splitter) -> Iterator[Token]:
+    for token in typed:
         if token.type == "NAME":
             yield from split(token, text[token.end_pos :])
         else:
@@ -97,7 +98,8 @@ def _tokens(text: str, split: Splitter) -> Iterator[Token]:
 
 def _bracketed(tokens: list[Token]) -> Iterator[Token]:
     """Give brackets to each Σ. It takes the product after it, up to a division or another Σ."""
-    depth, open_at = 0, []
+    depth = 0
+    open_at: list[int] = []
     for at, token in enumerate(tokens):
         kinds = [other.type for other in tokens[at : at + 2]]
         ends = token.type in _ENDS_A_SUM or kinds == ["TIMES", "SIGMA"]

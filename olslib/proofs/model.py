@@ -9,19 +9,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import lcm
 
 import numpy as np
 
 from .errors import Budget, GiveUp
-from .surd import Exact, Surd, reciprocal, square_root
+from .matrices import Array, as_int, inverse, is_definite, product, roots, row_reduce, whole
+from .surd import Exact
 from .tree import OPEN, SCALAR, Index, Node, Shape, Statement
-
-Array = np.ndarray
-
-
-class Undefined(Exception):
-    """Division by zero, or the inverse of a singular matrix."""
 
 
 @dataclass
@@ -79,7 +73,7 @@ class Model:
             return all(matrix.any() for matrix in matrices)
         if statement.relation == "invertible":
             return all(len(row_reduce(m.tolist())[1]) == len(m) for m in matrices)
-        return all(_is_definite(matrix, statement.strict) for matrix in matrices)
+        return all(is_definite(matrix, statement.strict) for matrix in matrices)
 
     def gap(self, statement: Statement) -> Array:
         """Numbers that are all zero when an equation holds."""
@@ -108,7 +102,7 @@ class Model:
             rows, columns = self.dimensions(node.shape)
             if op != "number":
                 return self._lift(np.eye(rows, dtype=int).tolist())
-            return self._lift([[_as_int(node.value)] * columns] * rows)
+            return self._lift([[as_int(node.value)] * columns] * rows)
         if op == "diff":
             return self._derivative(node)
         args = [self.value(arg) for arg in node.args]
@@ -129,7 +123,7 @@ class Model:
                     else self._product(first, last)
                 )
             case "/":
-                return first * _inverse(last)
+                return first * inverse(last)
             case "^":
                 for _ in range(int(node.value) - 1):
                     first = self._product(first, last)
@@ -138,11 +132,11 @@ class Model:
                 return first.swapaxes(-1, -2)
             case "inv":
                 self.budget.spend(first.size * first.shape[-1] * 2)
-                return _inverse(first)
+                return inverse(first)
             case "tr":
                 return np.trace(first, axis1=-2, axis2=-1)[..., None, None]
             case "sqrt":
-                return _roots(first)
+                return roots(first)
             case "abs":
                 return abs(first)
             case "E" | "mean":
@@ -153,15 +147,15 @@ class Model:
             case "var" | "cov":
                 return self._covariance(first, last, node)
             case "sd":
-                return _roots(self._covariance(first, first, node))
+                return roots(self._covariance(first, first, node))
             case "corr":
                 spreads = self._covariance(first, first, node) * self._covariance(last, last, node)
-                return self._covariance(first, last, node) * _inverse(_roots(spreads))
+                return self._covariance(first, last, node) * inverse(roots(spreads))
         return np.frompyfunc(lambda *point: self._apply(node.name, point), len(args), 1)(*args)
 
     def _product(self, left: Array, right: Array) -> Array:
         self.budget.spend(max(left.size * right.shape[-1], right.size * left.shape[-2]))
-        return _scaled_product(left, right)
+        return product(left, right)
 
     def _symbol(self, node: Node) -> Array:
         assert node.symbol
@@ -213,8 +207,8 @@ class Model:
         result = np.empty_like(value)
         for cell in cells:
             total = sum(self.weights[outcome] for outcome in cell)
-            result[cell] = _whole(
-                sum(value[o] * self.weights[o] for o in cell) * Fraction(1, total)
+            result[cell] = whole(
+                np.sum([value[o] * self.weights[o] for o in cell], axis=0) * Fraction(1, total)
             )
         return result[:1] if len(cells) == 1 else result
 
@@ -237,79 +231,3 @@ class Model:
             columns.append(along.value(change))
         slope = np.concatenate(np.broadcast_arrays(*columns), axis=-1)
         return slope.swapaxes(-1, -2) if body.shape == SCALAR else slope
-
-
-def _as_int(value: Exact) -> Exact:
-    """A whole number as an int, with which arithmetic is far faster."""
-    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
-
-
-_whole = np.frompyfunc(_as_int, 1, 1)
-
-
-def row_reduce(rows: list[list[Exact]]) -> tuple[list[list[Exact]], list[int]]:
-    """The reduced row echelon form without its zero rows, and each row's pivot column."""
-    done: list[list[Exact]] = []
-    pivots = []
-    for column in range(len(rows[0])):
-        at = next((at for at, row in enumerate(rows) if row[column]), None)
-        if at is not None:
-            scale = reciprocal(rows[at][column])
-            lead = [_as_int(x * scale) if x else 0 for x in rows.pop(at)]
-            for row in done + rows:
-                if factor := row[column]:
-                    row[:] = [x - factor * y if y else x for x, y in zip(row, lead, strict=True)]
-            done.append(lead)
-            pivots.append(column)
-    return done, pivots
-
-
-def _scaled_product(left: Array, right: Array) -> Array:
-    """Multiply in whole numbers over a common denominator."""
-    entries = [*left.flat, *right.flat]
-    if left.shape[-1] == 1 or any(isinstance(x, Surd) for x in entries):
-        return left @ right
-    below = [lcm(*(x.denominator for x in side.flat)) for side in (left, right)]
-    if below == [1, 1]:
-        return left @ right
-    first, second = (_over(side, common) for side, common in zip((left, right), below, strict=True))
-    return _fraction(first @ second, np.array(below[0] * below[1], dtype=object))
-
-
-def _over(value: Array, common: int) -> Array:
-    numerators = [x.numerator * (common // x.denominator) for x in value.flat]
-    return np.array(numerators, dtype=object).reshape(value.shape)
-
-
-_fraction = np.frompyfunc(Fraction, 2, 1)
-
-
-def _inverse(value: Array) -> Array:
-    size = value.shape[-1]
-    inverses = []
-    for matrix in value.reshape(-1, size, size):
-        rows, pivots = row_reduce(
-            np.hstack([matrix, np.eye(size, dtype=int).astype(object)]).tolist()
-        )
-        if pivots[-1] >= size:
-            raise Undefined
-        inverses.append([row[size:] for row in rows])
-    return np.array(inverses, dtype=object).reshape(value.shape)
-
-
-def _roots(value: Array) -> Array:
-    if (value < 0).any():
-        raise Undefined
-    return np.frompyfunc(square_root, 1, 1)(value)
-
-
-def _is_definite(matrix: Array, strict: bool) -> bool:
-    """Symmetric with no negative pivot or, if strict, with only positive ones."""
-    if (matrix - matrix.T).any():
-        return False
-    while matrix.size:
-        pivot, column = matrix[0, 0], matrix[1:, :1]
-        if pivot < 0 or (not pivot and (strict or column.any())):
-            return False
-        matrix = matrix[1:, 1:] - column * column.T * np.array(reciprocal(pivot or 1), dtype=object)
-    return True

@@ -145,7 +145,7 @@ class Normaliser(Algebra):
         rest: Term = merge(term[0], ((tie, 1),), -1), ()
         known = all(is_known(atom, tie.given) and atom != tie for atom in factors(rest))
         if tie.kind != "E" or term[1] or not known:
-            raise GiveUp
+            return super().tied_total(term, index, stored)
         return expect(
             self, self.total(self.times({rest: 1}, tie.args[0]), index, stored), tie.given
         )

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from .errors import GiveUp
 from .tree import SCALAR, Index, Shape
 
 Number = int | Fraction
@@ -19,7 +20,8 @@ Number = int | Fraction
 class Atom(str):
     """A factor that the normal form does not open. As a string it is its own unique description.
 
-    Kinds: symbol, size, E, sum, tr, dot (a 1×1 word), inv, recip, sqrt, and opaque ones such as m(X).
+    Kinds: symbol, size, E, sum, tr, dot (a 1×1 word), inv, recip, sqrt, cov and diff (while their
+    rules are not cited), and opaque ones such as m(X).
     """
 
     kind: str
@@ -27,7 +29,8 @@ class Atom(str):
     args: tuple[Poly, ...]
     shape: Shape
     given: frozenset[str]  # what an expectation is conditional on
-    index: Index | None  # a symbol's subscript, or the index that a sum binds
+    # A symbol's subscript, or the index that a sum binds.
+    index: Index | None  # type: ignore[assignment]
     transposed: bool
     sources: frozenset[str]  # the random symbols that fix its value
     free: frozenset[Index]
@@ -97,8 +100,15 @@ def constant(value: Number) -> Poly:
     return {UNIT: ratio(value, 1)} if value else {}
 
 
+def leading(poly: Poly) -> Fraction:
+    """The size of the coefficient of the last term."""
+    return abs(Fraction(poly[max(poly)]))
+
+
 def ratio(top: Number, bottom: Number) -> Number:
     """An exact quotient, kept as an int where it is one, since ints are far faster."""
+    if isinstance(top, int) and isinstance(bottom, int) and top % bottom == 0:
+        return top // bottom
     value = Fraction(top, bottom)
     return value.numerator if value.denominator == 1 else value
 
@@ -172,13 +182,15 @@ def nested_atoms(polys: Iterable[Poly]) -> list[Atom]:
 
 
 def renamed(poly: Poly, old: Index, new: Index) -> Poly:
-    """Rename a free index. The new one must not occur already."""
+    """Rename a free index."""
 
     def rename(atom: Atom) -> Atom:
         if old not in atom.free:
             return atom
         if atom.kind == "symbol":
             return atom.changed(index=new)
+        if atom.index == new:
+            raise GiveUp  # this atom binds the new letter, and would capture it
         return atom.changed(args=tuple(renamed(arg, old, new) for arg in atom.args))
 
     return {

@@ -1,5 +1,6 @@
 """What verified steps have established, and how far that goes towards a goal."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from . import rules
@@ -11,7 +12,8 @@ from .prover import GLANCE
 from .shapes import relate
 from .tree import FLIPPED, Node, Statement
 
-_IMPLIED_BY = {"=": ("=",), ">=": ("=", ">=", ">"), "<=": ("=", "<=", "<"), "!=": ("!=", "<", ">")}
+_IMPLIED_BY = {relation: {relation} for relation in FLIPPED}
+_IMPLIED_BY |= {">=": {"=", ">=", ">"}, "<=": {"=", "<=", "<"}, "!=": {"!=", "<", ">"}}
 
 
 def composed(first: str | None, second: str) -> str | None:
@@ -29,20 +31,27 @@ class Established:
     """Verified steps, as a graph whose points are expressions up to free algebra."""
 
     def __init__(self, free: frozenset[str]) -> None:
-        self.algebra = Normaliser(free, Budget(2_000_000))
+        self.algebra = Normaliser(free, Budget(200_000))
         self.links: list[Statement] = []
+        self._points: dict[Node, str] = {}
         self._edges: dict[str, list[tuple[str, Node]]] = {}
 
     def _point(self, node: Node) -> str:
-        top, below = self.algebra.lowest_terms(self.algebra.form(node))
-        return " / ".join([f"{node.shape} {key(top)}", *sorted(map(key, below))])
+        if node not in self._points:
+            self._points[node] = f"#{len(self._points)}"  # too large to expand: it is only itself
+            with suppress(GiveUp):
+                top, below = self.algebra.lowest_terms(self.algebra.form(node))
+                self._points[node] = " / ".join(
+                    [f"{node.shape} {key(top)}", *sorted(map(key, below))]
+                )
+        return self._points[node]
 
     def add(self, link: Statement) -> None:
-        with suppress(GiveUp):
-            left, right = self._point(link.left), self._point(link.right)
-            self.links.append(link)
-            self._edges.setdefault(left, []).append((link.relation, link.right))
-            self._edges.setdefault(right, []).append((FLIPPED[link.relation], link.left))
+        self.links.append(link)
+        self._edges.setdefault(self._point(link.left), []).append((link.relation, link.right))
+        self._edges.setdefault(self._point(link.right), []).append(
+            (FLIPPED[link.relation], link.left)
+        )
 
     def joined_to(self, start: Node) -> list[Statement]:
         """Each statement `start relation other` that the steps give."""
@@ -56,17 +65,18 @@ class Established:
                     waiting.append((self._point(node), both))
         return [Statement(start, relation, node) for (_, relation), node in found.items()]
 
-    def results(self) -> list[Statement]:
-        starts = {self._point(link.left): link.left for link in self.links}
-        return [result for start in starts.values() for result in self.joined_to(start)[1:]]
+    def results(self) -> Iterator[Statement]:
+        for start in {self._point(link.left): link.left for link in self.links}.values():
+            yield from self.joined_to(start)[1:]
 
     def reaches(self, goal: Statement) -> bool:
         """Whether the steps give the goal, or the goal with its terms moved about."""
+        enough, end = _IMPLIED_BY[goal.relation], self._point(goal.right)
+        direct = self.joined_to(goal.left)[1:]
+        if any(r.relation in enough and self._point(r.right) == end for r in direct):
+            return True
         with suppress(GiveUp):
-            results = self.joined_to(goal.left)[1:]
-            return any(self.gives(result, goal) for result in results) or any(
-                self.gives(result, goal) for result in self.results()
-            )
+            return any(self.gives(result, goal) for result in self.results())
         return False
 
     def _gap(self, statement: Statement) -> Poly:
@@ -77,10 +87,10 @@ class Established:
         return bool(self._gap(goal).keys() - self._gap(rest).keys())
 
     def gives(self, result: Statement, goal: Statement) -> bool:
-        if result.left.shape != goal.left.shape:
+        if result.left.shape != goal.left.shape or goal.relation not in FLIPPED:
             return False
         have, want = self._gap(result), self._gap(goal)
-        enough = _IMPLIED_BY.get(goal.relation, (goal.relation,))
+        enough = _IMPLIED_BY[goal.relation]
         if result.relation in enough and self.algebra.same(have, want):
             return True
         return FLIPPED[result.relation] in enough and self.algebra.same(scaled(have, -1), want)
@@ -102,11 +112,15 @@ def progress(
         lemmas = _lemmas(goal, established, grounds)
         helped = grounds.granting(lemmas)
         for rest in _remainders(goal, established, grounds):
-            if lemmas or not established.gives(rest, goal):
-                left = min(left, _work(helped.pared(rest, usable, GLANCE)))
-                if left == _work(needed) and established.uses_up(rest, goal):
-                    # Half a citation, for turning part of the goal into something as provable.
-                    left -= helped.suffice(rest, usable, GLANCE) / 2
+            if not lemmas and established.gives(rest, goal):
+                continue
+            # Searching for a square is slow, so see first whether the steps have shown it.
+            shown = [name for name in usable if name != rules.INSIGHT]
+            enough = next((c for c in (shown, usable) if helped.suffice(rest, c, GLANCE)), None)
+            if enough is not None:
+                # Turning part of the goal into something else earns half a citation at least.
+                half = _work(needed) - established.uses_up(rest, goal) / 2
+                left = min(left, half, _work(helped.pared(rest, enough, GLANCE)))
     return max(0, _work(needed) - left) / (_work(needed) + 1)
 
 

@@ -123,6 +123,9 @@ class _Reader:
         node = shapes.times(shapes.transpose(node), node) if name == "full_rank" else node
         return [Statement(shapes.square(node, "an inverse"), "invertible", number(0, node.shape))]
 
+    def group(self, inner: Tree) -> Node:
+        return self.read(inner)
+
     def number(self, token: Token) -> Node:
         return number(Fraction(token))
 

@@ -37,7 +37,8 @@ def words(text: str) -> str:
 
 def table(rows: list[str]) -> str:
     body = "".join(f'<tr style="background:transparent">{row}</tr>' for row in rows)
-    return f'<table style="margin:4px 0;table-layout:auto;font-size:inherit;border-collapse:collapse">{body}</table>'
+    style = "margin:4px 0;table-layout:auto;font-size:inherit;border-collapse:collapse"
+    return f'<table style="{style}">{body}</table>'
 
 
 def cell(content: str, style: str = "", span: int = 1) -> str:
@@ -192,4 +193,5 @@ class Report:
         remaining = f"<br>Still to prove: {', &ensp;'.join(left)}" if left else ""
         rows = table([row for line in self.lines for row in line.rows()])
         summary = f'<b style="color:{colour}">{words(self.summary)}</b>{remaining}'
-        return f'<div class="proof-report" style="overflow-x:auto">{rows}<p style="margin:6px 10px">{summary}</p></div>'
+        footer = f'<p style="margin:6px 10px">{summary}</p>'
+        return f'<div class="proof-report" style="overflow-x:auto">{rows}{footer}</div>'

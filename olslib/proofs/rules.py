@@ -40,7 +40,7 @@ _PATTERNS = {
     LINEARITY: r"\blinear(ity)?\b|constant|\bsum(s|mation|ming)?\b|split",
     KNOWN: r"known|conditioning|(tak|pull)\w* .*out|\btowik\b|measurab|function of|conditional exp",
     TRACE: r"trace|cycl|\btr\b",
-    DERIVATIVE: r"\bdiff\b|differentiat|derivative|chain rule|power rule|product rule|calculus|gradi",
+    DERIVATIVE: r"\bdiff\b|differentiat|derivative|(chain|power|product) rule|calculus|gradi",
     TRANSPOSE: r"transpos|symmetr",
     INVERSE: r"invers|invert",
 }

@@ -15,7 +15,8 @@ import numpy as np
 from .definitions import definitions
 from .drawing import Drawing
 from .errors import Budget, GiveUp
-from .model import Array, Model, Undefined, row_reduce
+from .matrices import Array, Undefined, row_reduce
+from .model import Model
 from .surd import Exact, reciprocal, square_root
 from .tree import Statement, Symbol
 

@@ -42,11 +42,12 @@ def in_cone(target: Poly, columns: list[Poly], budget: Budget) -> bool:
     This is the first phase of the simplex method, with Bland's rule.
     """
     columns = _useful(target, columns)
+    # A row maps a column's position to its entry, with the target at position -1.
     rows: dict[Term, dict] = {term: {-1: value} for term, value in target.items()}
     for at, column in enumerate(columns):
         for term, value in column.items():
             rows.setdefault(term, {})[at] = value
-    table = [scaled(row, -1 if row.get(-1, 0) < 0 else 1) for row in rows.values()]
+    table: list[dict] = [scaled(row, -1 if row.get(-1, 0) < 0 else 1) for row in rows.values()]
     basis = list(range(len(columns), len(columns) + len(table)))
     shortfall: dict = {}
     for row in table:
@@ -60,7 +61,8 @@ def in_cone(target: Poly, columns: list[Poly], budget: Budget) -> bool:
             for at, row in enumerate(table)
             if row.get(entering, 0) > 0
         )
-        pivot = table[leaving] = scaled(table[leaving], ratio(1, table[leaving][entering]))
+        table[leaving] = scaled(table[leaving], ratio(1, table[leaving][entering]))
+        pivot = table[leaving]
         basis[leaving] = entering
         for row in [*table, shortfall]:
             if row is not pivot and entering in row:

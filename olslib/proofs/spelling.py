@@ -2,16 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ",
-        "alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-        "phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega".split(),
-        strict=True,
-    )
-)
+_GREEK_NAMES = """
+    alpha beta gamma delta eps zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+    phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega
+"""
+GREEK = dict(zip("αβγδεζηθικλμνξπρστφχψωΓΔΘΛΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
 _LETTERS = str.maketrans(GREEK | _ACCENTS)
 _PARTS = re.compile(r"(.+?)(\d*)(hat|tilde|bar|star)?(\d*)")
@@ -23,12 +21,14 @@ class Spelling(NamedTuple):
     digits: str
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Write Greek letters, accents and subscripts in ASCII."""
     name = unicodedata.normalize("NFKD", re.sub("([ᵢⱼₗ])", r"_\1", name)).translate(_LETTERS)
     return re.sub(r"[{}\\]", "", re.sub("(var)?epsilon", "eps", name).replace("varphi", "phi"))
 
 
+@lru_cache(maxsize=4096)
 def spell(name: str) -> Spelling:
     match = _PARTS.fullmatch(plain(name).replace("_", ""))
     if match is None:

@@ -1,4 +1,4 @@
-"""Guess the squares that an inequality rests on. Every guess is an expression that is not negative."""
+"""Guess the squares that an inequality rests on. No guess is ever negative."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -39,7 +39,7 @@ def classical(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
         for a, b in combinations(roots, 2):
             if a.shape == b.shape and inner(a, a).shape == SCALAR:
                 if rooted:
-                    lengths = times(*(Node("sqrt", (inner(x, x),)) for x in (a, b)))
+                    lengths = multiplied([Node("sqrt", (inner(x, x),)) for x in (a, b)])
                     yield from (add(lengths, inner(a, b), op) for op in "-+")
                 yield add(times(inner(a, a), inner(b, b)), times(inner(a, b), inner(a, b)), "-")
 

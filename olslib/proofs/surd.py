@@ -82,8 +82,8 @@ class Surd:
     def _compare(self, other: Exact) -> int:
         gap = _parts(self - other)
         estimate = sum(factor * isqrt(radicand * _SCALE**2) for radicand, factor in gap.items())
-        error = sum(abs(factor) for radicand, factor in gap.items() if radicand != 1)
-        if error and abs(estimate) <= error:
+        error = sum(max(f, -f) for radicand, f in gap.items() if radicand != 1)
+        if error and -error <= estimate <= error:
             raise GiveUp
         return (estimate > 0) - (estimate < 0)
 

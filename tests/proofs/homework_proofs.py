@@ -38,7 +38,8 @@ PROOFS = {
     """,
     "proxy": """
         let g = beta2 - phi2*delta1
-        gap: u = phi0 + phi2*delta0 - beta0 - (beta1 - phi1)*X - g*W + phi2*v + eps  by causal, proxy, regression
+        gap: u = phi0 + phi2*delta0 - beta0 - (beta1 - phi1)*X - g*W + phi2*v + eps
+            by causal, proxy, regression
         0 = cov(u, X)                                   by OR
           = -(beta1 - phi1)*var(X) - g*cov(X, W)        by gap, covariance rules, exogeneity
         0 = cov(u, W)                                   by OR

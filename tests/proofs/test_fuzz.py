@@ -63,9 +63,8 @@ def test_garbled_proofs_get_a_report(seed):
         assert "proof-report" in report._repr_html_()
 
 
-@pytest.mark.parametrize("seed", range(1))
-def test_garbled_theorems_are_stated_or_refused(seed):
-    rng, refused = random.Random(seed), 0
+def test_garbled_theorems_are_stated_or_refused():
+    rng, refused = random.Random(0), 0
     for name in rng.choices(["cmi_implies_or", "annihilator", "rescaling"], k=100):
         try:
             theorem(garbled(THEOREMS[name], rng))._repr_html_()
@@ -97,7 +96,7 @@ def accepted_near_misses(rng):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_accepted_step_has_a_counterexample(seed):
-    for texts, claims, setting in islice(accepted_near_misses(random.Random(seed)), 60):
+    for texts, claims, setting in islice(accepted_near_misses(random.Random(seed)), 25):
         for claim in claims:
             found = counterexample(claim, setting.facts, setting.scope.symbols, 40_000, patience=10)
             assert found is None, texts

@@ -29,9 +29,7 @@ def test_each_homework_theorem_has_a_proof(name):
     assert report.complete
     assert report.progress == 1
     assert report.first_failure is None
-    assert all(
-        "<mi>" in convert(line.highlighted()) for line in report.lines if "= 0" not in line.text
-    )
+    assert all("\\" not in convert(line.highlighted()) for line in report.lines)  # valid LaTeX
 
 
 @each_theorem

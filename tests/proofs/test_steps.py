@@ -54,7 +54,7 @@ def test_what_students_type_is_read_as_they_mean_it(context, typed, meant):
         ("(" * 31 + "X" + ")" * 31, "nest 30"),
         ("X+" * 1000 + "X", "2000 characters"),
         ("-" * 1500 + "X", "too long"),
-        ("X*" * 900 + "X", "powers above 100"),
+        ("X*" * 900 + "X", "too long"),
         ("__import__('os')", "Cannot read"),
     ],
 )

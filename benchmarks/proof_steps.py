@@ -1,0 +1,127 @@
+"""Generated and mutated proof steps: the checker's verdicts beside an independent evaluator's."""
+
+import argparse
+import random
+import statistics
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from benchmarks.steps.evaluator import Misshapen
+from benchmarks.steps.generate import IDENTITIES, Step, mutate, true_step
+from benchmarks.steps.models import model
+from benchmarks.timing import duration, heading, row
+from olslib.proofs import check_step
+
+# How many models are tried on a step that is true by construction, on a mutation, and on a step
+# that passed those and that the checker rejects.
+CONFIRM, SEARCH, APPEAL = 5, 40, 1500
+
+
+@dataclass(frozen=True)
+class Trial:
+    step: Step
+    truth: str  # "true" in every model tried, "false" in one, or "undefined" in one
+    status: str
+    seconds: float
+
+    @property
+    def falsely_accepted(self) -> bool:
+        return self.truth != "true" and self.status == "verified"
+
+    @property
+    def falsely_refuted(self) -> bool:
+        return self.truth == "true" and self.status == "false"
+
+
+def judge(step: Step, seeds: int) -> str | None:
+    """None for a step whose shapes do not fit, or whose givens none of these models meets."""
+    if step.context == "matrix":
+        try:
+            model("matrix", frozenset(), 0).holds(step.statement)  # n, k and j all differ
+        except Misshapen:
+            return None
+        except ZeroDivisionError:
+            pass
+    truth = None
+    for seed in range(seeds):
+        if drawn := model(step.context, step.givens, seed):
+            try:
+                if not drawn.holds(step.statement):
+                    return "false"
+            except ZeroDivisionError:
+                return "undefined"
+            if seed % 2 == 0:  # degenerate models alone are too weak a test
+                truth = "true"
+    return truth
+
+
+def trials(count: int, seed: int) -> Iterator[Trial]:
+    """Distinct steps, from each context in turn. Every other one is a mutation."""
+    rng = random.Random(seed)
+    seen: set[Step] = set()
+    while len(seen) < count:
+        step = true_step(list(IDENTITIES)[len(seen) % 3], rng)
+        if mutated := len(seen) % 2:
+            step = mutate(step, rng)
+        if step in seen or not (truth := judge(step, SEARCH if mutated else CONFIRM)):
+            continue
+        if not mutated and truth != "true":
+            raise AssertionError(f"The evaluator rejects an identity: {step}")
+        seen.add(step)
+        start = time.process_time()
+        status = check_step(
+            step.left, step.relation, step.right, context=step.context, given=sorted(step.givens)
+        ).status
+        seconds = time.process_time() - start
+        if truth == "true" and status in ("false", "ill-formed"):
+            truth = judge(step, APPEAL)
+        yield Trial(step, truth, status, seconds)
+
+
+def summary(results: list[Trial]) -> list[object]:
+    counts = Counter((t.truth == "true", t.status) for t in results)
+    true = sum(t.truth == "true" for t in results)
+    false = len(results) - true
+    refuted = counts[False, "false"] + counts[False, "ill-formed"]
+    return [
+        len(results),
+        sum(t.falsely_accepted for t in results),
+        sum(t.falsely_refuted for t in results),
+        f"{counts[True, 'verified'] / true:.1%} of {true}",
+        f"{refuted / false:.1%} of {false}",
+        duration(statistics.median(t.seconds for t in results)),
+        duration(max(t.seconds for t in results)),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="1,000 steps, not 10,000")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--undecided", action="store_true", help="list the undecided steps too")
+    options = parser.parse_args()
+    results = list(trials(1000 if options.quick else 10_000, options.seed))
+    heading(
+        "Context",
+        "Steps",
+        "False acceptances",
+        "True steps called false",
+        "True steps verified",
+        "False steps called false or ill-formed",
+        "Median time",
+        "Longest",
+    )
+    for context in IDENTITIES:
+        row([context, *summary([t for t in results if t.step.context == context])])
+    row(["all", *summary(results)])
+    print()
+    for t in results:
+        undecided = t.status == "unverified" or (t.truth, t.status) == ("true", "ill-formed")
+        if t.falsely_accepted or t.falsely_refuted or (options.undecided and undecided):
+            print(f"- {t.truth}, called {t.status} in {duration(t.seconds)}: `{t.step}`")
+
+
+if __name__ == "__main__":
+    main()

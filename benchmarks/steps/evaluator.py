@@ -1,0 +1,218 @@
+"""Exact values of expressions on a finite model.
+
+A value is a list with one entry for each outcome, or for each member of a sample. An entry is a
+number or a matrix of numbers. With every `*` written out, the notation is nearly Python's, so
+`ast` reads it.
+"""
+
+import ast
+import operator
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+import sympy
+
+Value = list[Any]
+RELATION = re.compile(r" (>=|<=|!=|=|>|<) ")
+
+
+class Misshapen(Exception):
+    """The expression means nothing in any model."""
+
+
+def is_matrix(a: Any) -> bool:
+    return isinstance(a, np.ndarray)
+
+
+def entry(a: Any) -> Any:
+    return a.item() if is_matrix(a) and a.size == 1 else a
+
+
+def add(a: Any, b: Any) -> Any:
+    if np.shape(a) != np.shape(b):
+        raise Misshapen
+    return a + b
+
+
+def times(a: Any, b: Any) -> Any:
+    if not (is_matrix(a) and is_matrix(b)):
+        return a * b
+    if a.shape[1] != b.shape[0]:
+        raise Misshapen
+    return entry(a @ b)
+
+
+def transpose(a: Any) -> Any:
+    return a.T if is_matrix(a) else a
+
+
+def square(a: Any) -> np.ndarray:
+    a = np.array(a, dtype=object, ndmin=2)
+    if a.shape[0] != a.shape[1]:
+        raise Misshapen
+    return a
+
+
+def scalar(a: Any) -> Any:
+    if is_matrix(a):
+        raise Misshapen
+    return a
+
+
+def sign(a: Any) -> int:
+    if isinstance(a, sympy.Expr):
+        return int(sympy.sign(sympy.expand(sympy.radsimp(a))))
+    return (a > 0) - (a < 0)
+
+
+def inverse(a: Any) -> Any:
+    """Gauss-Jordan elimination."""
+    size = len(square(a))
+    rows = np.hstack([square(a), np.eye(size, dtype=object)])
+    for j in range(size):
+        pivot = next((r for r in range(j, size) if sign(rows[r, j])), None)
+        if pivot is None:
+            raise ZeroDivisionError
+        rows[[j, pivot]] = rows[[pivot, j]]
+        scaled = rows[j] * (Fraction(1) / rows[j, j])
+        rows -= np.outer(rows[:, j], scaled)
+        rows[j] = scaled
+    return entry(rows[:, size:])
+
+
+def root(a: Any) -> Any:
+    if sign(scalar(a)) < 0:
+        raise ZeroDivisionError
+    return sympy.sqrt(a)
+
+
+def positive(a: Any, strictly: bool) -> bool:
+    """Whether `a` is symmetric and positive (semi-)definite, by Schur complements."""
+    a = square(a)
+    if (a != a.T).any():
+        return False
+    while len(a):
+        pivot = sign(a[0, 0])
+        if pivot < 0 or (pivot == 0 and (strictly or any(map(sign, a[0])))):
+            return False
+        a = a[1:, 1:] - (np.outer(a[0, 1:], a[0, 1:]) * inverse(a[0, 0]) if pivot else 0)
+    return True
+
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: add,
+    ast.Sub: lambda a, b: add(a, -b),
+    ast.Mult: times,
+    ast.Div: lambda a, b: a * inverse(scalar(b)),
+    ast.Pow: lambda a, power: reduce(times, [a] * power, 1),
+}
+POINTWISE: dict[str, Callable[..., Any]] = {
+    "inv": inverse,
+    "tr": lambda a: square(a).trace(),
+    "abs": lambda a: a * sign(scalar(a)),
+    "sqrt": root,
+}
+
+
+def each(function: Callable[..., Any], *values: Value) -> Value:
+    """Applies a function outcome by outcome, once for outcomes that share their entries."""
+    rows = [(tuple(map(id, row)), row) for row in zip(*values, strict=True)]
+    results = {key: function(*row) for key, row in dict(rows).items()}
+    return [results[key] for key, _ in rows]
+
+
+@cache
+def parse(text: str) -> ast.expr:
+    python = re.sub(r"_i\b", "", text).replace("^", "**").replace("'", ".T")
+    # A conditioning bar becomes a keyword argument: E[Y|X, Z] is E(Y, given=(X, Z)).
+    python = re.sub(r"\|([\w, ]+)", r", given=(\1,)", python.replace("[", "(").replace("]", ")"))
+    return ast.parse(python, mode="eval").body
+
+
+@dataclass
+class Model:
+    weights: list[int]  # proportional to the outcomes' probabilities
+    symbols: dict[str, Value]
+    is_sample: bool = False
+    seed: int = 0  # chooses the function m
+
+    def __getitem__(self, text: str) -> Value:
+        return self.value(parse(text))
+
+    def everywhere(self, a: Any) -> Value:
+        return [a] * len(self.weights)
+
+    def expectation(self, value: Value, given: list[Value]) -> Value:
+        cells: dict[str, list[int]] = {}
+        for outcome in range(len(value)):
+            cells.setdefault(
+                " ".join(str(x) for g in given for x in np.ravel(g[outcome])), []
+            ).append(outcome)
+        result = list(value)
+        for cell in cells.values():
+            total = sum(value[o] * self.weights[o] for o in cell)
+            mean = total * Fraction(1, sum(self.weights[o] for o in cell))
+            for outcome in cell:
+                result[outcome] = mean
+        return result
+
+    def covariance(self, a: Value, b: Value, given: list[Value]) -> Value:
+        a, b = (each(operator.sub, v, self.expectation(v, given)) for v in (a, b))
+        moment = self.expectation(each(lambda x, y: times(x, transpose(y)), a, b), given)
+        n = len(a)
+        return each(lambda x: x * Fraction(n, n - 1), moment) if self.is_sample else moment
+
+    def call(self, name: str, arguments: list[Value], given: list[Value]) -> Value:
+        first, last = arguments[0], arguments[-1]
+        match name:
+            case "E" | "mean":
+                return self.expectation(first, given)
+            case "sum":
+                return self.everywhere(sum(first))
+            case "var" | "cov":
+                return self.covariance(first, last, given)
+            case "sd":
+                return each(root, self.covariance(first, first, given))
+            case "corr":
+                spread = each(times, *(self.call("sd", [a], given) for a in arguments))
+                return each(OPERATORS[ast.Div], self.covariance(first, last, given), spread)
+            case "m":
+                return [random.Random(f"{self.seed} {x}").randint(-3, 3) for x in first]
+        return each(POINTWISE[name], first)
+
+    def value(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Constant(number):
+                return self.everywhere(number)
+            case ast.Name(name):
+                return self.symbols[name]
+            case ast.Attribute(matrix):
+                return each(transpose, self.value(matrix))
+            case ast.UnaryOp(ast.USub(), operand):
+                return each(operator.neg, self.value(operand))
+            case ast.BinOp(left, op, right):
+                return each(OPERATORS[type(op)], self.value(left), self.value(right))
+            case ast.Call(ast.Name(name), arguments, keywords):
+                given = [self.value(g) for k in keywords for g in k.value.elts]
+                return self.call(name, [self.value(a) for a in arguments], given)
+        raise Misshapen
+
+    def holds(self, statement: str) -> bool:
+        """Raises ZeroDivisionError where a side is undefined."""
+        if statement.startswith("invertible"):
+            return bool(self[statement.replace("invertible", "inv")])
+        left, relation, right = RELATION.split(statement)
+        if "<" in relation:
+            left, right = right, left
+        # A bare 0 takes the other side's shape.
+        text = left if right == "0" else f"-({right})" if left == "0" else f"{left} - ({right})"
+        gaps = self[text]
+        if relation in ("=", "!="):
+            return all(any(map(sign, np.array(g, object).flat)) == (relation == "!=") for g in gaps)
+        return all(each(lambda gap: positive(gap, strictly="=" not in relation), gaps))

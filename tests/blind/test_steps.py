@@ -1,0 +1,37 @@
+"""A quick part of benchmarks.proof_steps, and checks on the evaluator that judges it."""
+
+import pytest
+
+from benchmarks.proof_steps import SEARCH, judge, trials
+from benchmarks.steps.evaluator import RELATION
+from benchmarks.steps.generate import Step
+
+
+def test_the_checker_agrees_with_the_evaluator():
+    results = list(trials(180, seed=1))
+    assert [str(t.step) for t in results if t.falsely_accepted or t.falsely_refuted] == []
+    for truth, status in (("true", "verified"), ("false", "false")):
+        verdicts = [t.status for t in results if t.truth == truth]
+        assert len(verdicts) > 45
+        assert verdicts.count(status) >= 0.95 * len(verdicts)
+
+
+@pytest.mark.parametrize(
+    ("context", "givens", "statement", "truth"),
+    [
+        ("population", ["E[u|X] = 0"], "E[u*X^2] = 0", "true"),
+        ("population", ["E[u] = 0", "E[u*X] = 0"], "E[u|X] = 0", "false"),
+        ("population", [], "var(X) > 0", "false"),
+        ("population", [], "var(X)/var(X) = 1", "undefined"),
+        ("population", [], "sd(b*X) = b*sd(X)", "false"),
+        ("sample", [], "var(X) = mean(X^2) - mean(X)^2", "false"),
+        ("sample", [], "sum(X_i^2) <= sum(X_i^2)^2", "false"),
+        ("matrix", ["M = I - X*inv(X'*X)*X'"], "tr(M) = n - k", "true"),
+        ("matrix", ["M = I - X*inv(X'*X)*X'"], "tr(M) = k", "false"),
+        ("matrix", ["A' = A"], "A*A >= 0", "true"),
+        ("matrix", [], "A*A >= 0", "false"),
+        ("matrix", [], "X*A = A*X", None),
+    ],
+)
+def test_the_evaluator_tells_true_from_false(context, givens, statement, truth):
+    assert judge(Step(context, frozenset(givens), *RELATION.split(statement)), SEARCH) == truth

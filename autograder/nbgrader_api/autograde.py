@@ -1,8 +1,6 @@
 """Hands `nbgrader autograde`, and the Formgrader's button, over to our grader."""
 
 from fnmatch import fnmatchcase
-from functools import partial
-from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, NbGraderException
@@ -13,18 +11,23 @@ from autograder.grading.run import grade_class
 from autograder.grading.settings import course_limits, course_sandbox
 from autograder.grading.summary import summary
 
+STOCK_START = Autograde.start
+
 
 class Grader(NotebookExporter):
-    """Named by `c.Autograde.exporter_class`.
+    """Naming this in `c.Autograde.exporter_class` imports this module and chooses our grader.
 
     A preprocessor would come too late: by then nbgrader has followed the submission's links, and
-    has refused any notebook that is renamed or damaged. An exporter is made before that, with the
-    converter as its parent, and so can replace the converter's loop over the class.
+    has passed over or refused any notebook that is renamed, zipped, in a subfolder or damaged.
     """
 
-    def __init__(self, parent: Autograde, **options: Any) -> None:
-        super().__init__(parent=parent, **options)
-        parent.convert_notebooks = partial(_autograde, parent)
+
+def _start(converter: Autograde) -> None:
+    """Other courses on the same server keep the stock grader."""
+    (_autograde if converter.exporter_class is Grader else STOCK_START)(converter)
+
+
+Autograde.start = _start
 
 
 def _autograde(converter: Autograde) -> None:
@@ -55,7 +58,7 @@ def _grade(converter: Autograde, course: Course, hw: str) -> None:
         hw,
         limits=course_limits(course),
         sandbox=course_sandbox(course),
-        students=None if wanted == "*" else students,
+        students=None if wanted == "*" else students or [wanted],
         force=converter.force,
     )
     converter.run_post_convert_hook()

@@ -91,11 +91,12 @@ def test_nbgrader_autograde_uses_our_grader(tmp_path):
 def test_the_formgraders_button_grades_one_student_and_keeps_marks(tmp_path):
     course = make_course(tmp_path, plugged_in=True)
     course.config.Exchange.root = str(tmp_path / "exchange")
-    hand_in(course, "ann")
+    hand_in(course, "ann", name="deep/down.ipynb")
     hand_in(course, "bob")
     directory = CourseDirectory(root=str(tmp_path), config=course.config)
     api = NbGraderAPI(directory, config=course.config)
     assert api.autograde("hw", "ann")["success"]
+    assert "There is no submission in" in api.autograde("hw", "eve")["log"]
     mark(course, "ann", "why", 2)
     assert api.autograde("hw", "ann")["success"]
     assert (api.get_autograded_students("hw"), table(course)["ann"]["score"]) == ({"ann"}, "9")

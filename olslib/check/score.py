@@ -59,6 +59,11 @@ class Summary:
         return overview(self.outcomes, self.points)
 
 
-def summary(*, points: float) -> Summary:
+def summary(*, points: float) -> Summary | None:
     """The latest result of every check, for a homework with `points` automatic points in all."""
+    from IPython import get_ipython
+
+    shell = get_ipython()
+    if shell and not hasattr(shell, "kernel"):
+        return None  # the grader runs the checks in another process, so none is known here
     return Summary(list(_latest.values()), points)

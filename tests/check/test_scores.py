@@ -44,6 +44,7 @@ def test_a_students_text_stays_text():
 
 def test_the_summary_keeps_the_latest_results_and_counts_what_was_not_run(monkeypatch):
     monkeypatch.setattr(score, "_latest", {})
+    monkeypatch.setattr("IPython.get_ipython", lambda: None)
     evaluate('check.number("a", 1, points=2)')
     evaluate('check.number("a", 1, points=2), check.choice("b", points=3)', a=1, b="c")
     evaluate('check.number("c", points=4)')
@@ -57,3 +58,8 @@ def test_importing_the_checks_is_light():
     heavy = "{'matplotlib', 'ipywidgets', 'nbgrader', 'IPython'}"
     code = f"import sys, olslib.check; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_summary_is_silent_under_the_grader(monkeypatch):
+    monkeypatch.setattr("IPython.get_ipython", object)  # a shell without a kernel
+    assert check.summary(points=14) is None

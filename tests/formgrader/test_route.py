@@ -4,19 +4,18 @@ import csv
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import PATIENCE, command, jupyter_lab
 from tests.pages import hostile
-from tests.release.masters import HIDDEN, MODEL, SCHEME, write_course
+from tests.release.masters import HIDDEN, MODEL, REPOSITORY, SCHEME, write_course
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]
 expect.set_options(timeout=PATIENCE * 1000)
 
-CONFIG = (Path(__file__).parents[2] / "nbgrader_config.py").read_text(encoding="utf-8")
+CONFIG = (REPOSITORY.root / "nbgrader_config.py").read_text(encoding="utf-8")
 ANSWERS = {
     "answer": (
         "from IPython.display import HTML, Javascript, display\n"
@@ -26,6 +25,14 @@ ANSWERS = {
     ),
     "written": "It grows like $\\frac{x^2}{n}$.\n\n" + "\n\n".join(hostile.HTML),
 }
+
+
+def open_tab(lab, page, name):
+    lab.open(page)
+    # A tab that is opened before the layout has settled is swept away.
+    expect(page.locator(".jp-Launcher")).to_be_visible()
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    command(page, f"nbgrader:open-{name}")
 
 
 def press(formgrader, column):
@@ -41,7 +48,7 @@ def press(formgrader, column):
 def do_homework(page, path):
     page.locator("#released_assignments_list").get_by_role("button", name="Fetch").click()
     fetched = page.locator("#fetched_assignments_list")
-    fetched.get_by_text("squares").first.click()
+    fetched.locator(".assignment-notebooks-link").click()
     assert validate(page, fetched).startswith("The following cell failed")
 
     notebook = json.loads(path.read_text())
@@ -96,14 +103,12 @@ def test_from_release_to_feedback(page, tmp_path):
     teach = [*olscourse, "lab", "--teach"]
 
     with jupyter_lab(course.root, launcher=teach) as lab, jupyter_lab(home) as students_lab:
-        lab.open(page)
-        command(page, "nbgrader:open-formgrader")
+        open_tab(lab, page, "formgrader")
         formgrader = page.frame_locator("iframe[src*=formgrader]")
         press(formgrader, "release")
 
         student = page.context.new_page()
-        students_lab.open(student)
-        command(student, "nbgrader:open-assignment-list")
+        open_tab(students_lab, student, "assignment-list")
         do_homework(student, home / "squares" / "squares.ipynb")
 
         page.bring_to_front()

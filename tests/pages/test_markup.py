@@ -10,7 +10,9 @@ from nbconvert.filters import markdown2html
 from autograder.pages import markup
 from autograder.pages.inert import as_html, make_inert
 from autograder.pages.render import duration
+from autograder.reading import read_master
 from tests.pages import hostile
+from tests.release.masters import REPOSITORY
 
 ACTIVE = ["script", "style", "iframe", "svg", "form", "input", "link", "meta", "base", "plaintext"]
 
@@ -126,3 +128,11 @@ def test_a_large_photograph_reaches_the_marker(attached):
     cell["attachments"] = {"a": {"image/jpeg": photo}} if attached else {}
     html = as_html(make_inert(cell))
     assert f'src="{url}"' in html and "<math" in html
+
+
+@pytest.mark.parametrize("hw", REPOSITORY.assignments())
+def test_every_formula_of_the_homework_is_typeset(hw):
+    for cell in read_master(REPOSITORY, hw).notebooks[0].cells:
+        if cell.cell_type == "markdown":
+            page = BeautifulSoup(markup.markdown(cell.source), "html.parser")
+            assert not re.findall(r"\\[a-zA-Z]+", page.text), cell.id

@@ -1,10 +1,13 @@
 """A small plain nbgrader course, to be changed one cell at a time."""
 
+from pathlib import Path
+
 import nbformat
 from nbformat import v4
 
 from autograder.course import Course
 
+REPOSITORY = Course(Path(__file__).parents[2])
 SOLUTION = "total = sum(value * value for value in values)\n    return total / len(values)"
 HIDDEN = "assert mean_square([7, 11, 13]) == 113"
 SCHEME = "One point for naming the outlier, and one for saying that it is squared."

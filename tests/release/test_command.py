@@ -1,20 +1,16 @@
 """`olscourse release`, with the grader that students will meet."""
 
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from nbformat import v4
 
 from autograder.cli import main
-from autograder.course import Course
 from autograder.nbgrader_api.gradebook import open_gradebook
 from autograder.release.build import build
 from autograder.release.folder import released_files
-from tests.release.masters import HIDDEN, cells, graded, write_course
-
-REPOSITORY = Course(Path(__file__).parents[2])
+from tests.release.masters import HIDDEN, REPOSITORY, cells, graded, write_course
 
 
 def release(course, *arguments):

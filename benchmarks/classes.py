@@ -23,6 +23,7 @@ from tests.grading.courses import (
     notebook,
     released,
     save,
+    solution,
     text,
     written,
 )
@@ -38,10 +39,12 @@ rng = np.random.default_rng(0)
 wages = pd.DataFrame({"educ": rng.integers(8, 19, 500).astype(float)})
 wages["wage"] = 1 + 0.5 * wages.educ + rng.normal(size=500)
 wages.describe()"""
-PLOT = """fig, ax = plt.subplots()
+PLOT = """### BEGIN SOLUTION
+fig, ax = plt.subplots()
 ax.scatter(wages.educ, wages.wage)
 ax.set(xlabel="Years of schooling", ylabel="Wage")
-plt.show()"""
+plt.show()
+### END SOLUTION"""
 WIDGET = """@interact(b=(0.0, 1.0))
 def loss(b=0.5):
     print(((wages.wage - 1 - b * wages.educ) ** 2).sum())"""
@@ -58,9 +61,12 @@ FUNCTIONS = {  # each one's body, and what a test compares it with
 
 
 def sample_homework() -> dict:
-    """Plain nbgrader, with pandas, a plot, a widget and eight tested functions."""
+    """Plain nbgrader, with pandas, a plot, a widget and eight tested functions.
+
+    The plot is an answer, since a given cell's figure need not be drawn in grading.
+    """
     cells = [text("# A line through the data"), given("setup", SETUP)]
-    cells += [given("plot", PLOT), given("widget", WIDGET)]
+    cells += [solution("plot", PLOT), given("widget", WIDGET)]
     for name, (body, reference) in FUNCTIONS.items():
         check = f"assert np.allclose({name}(x, y), {reference})"
         cells += [
@@ -116,7 +122,7 @@ def run(course: Course, program: str, *arguments: str) -> tuple[float, float]:
     watched = psutil.Process(process.pid)
     while process.poll() is None:
         peak = max(peak, watched.memory_info().rss)
-        time.sleep(0.05)
+        time.sleep(0.005 if time.perf_counter() < began + 1 else 0.05)
     if process.returncode:
         raise SystemExit(f"`{program} {' '.join(arguments)}` failed in {course.root}")
     return time.perf_counter() - began, peak / 1e6

@@ -5,7 +5,6 @@ for each of them is scaled to the whole class; `--stock 200` has it grade everyo
 """
 
 import argparse
-import compileall
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -73,9 +72,6 @@ def main() -> None:
         "sample",
         *([] if options.quick else Course(REPOSITORY).assignments()),
     ]
-    for package in ("olslib", "autograder"):
-        compileall.compile_dir(REPOSITORY / package, quiet=1)
-
     with tempfile.TemporaryDirectory() as scratch:
         if options.only != "flatness":
             scaled = f" (scaled from {sample})" if sample < size else ""

@@ -31,6 +31,10 @@ def consequences(fact: Statement, allowed: frozenset[str]) -> Iterator[Statement
         yield Statement(root, "=", zero) if vanishes else Statement(right, ">=", zero)
 
 
+def is_vanishing_square(fact: Statement) -> bool:
+    return fact.relation == "=" and is_zero(fact.right) and _squared(fact.left.bare) is not None
+
+
 def _parts_not_zero(node: Node) -> Iterator[Statement]:
     if node.op in ("sd", "cov", "corr"):
         for arg in node.args:

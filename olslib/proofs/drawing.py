@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from math import prod
 from random import Random
 
 import numpy as np
@@ -12,7 +13,9 @@ from .model import Model
 from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, Symbol
 
 _SAME_VARIANCE = (((5, 5, -5, -5), (1, -1, 7, -7)), ((3, -1, -1, -1), (-3, 1, 1, 1)))
-_SCALES = (0, 1, 1, Fraction(1, 2), Fraction(1, 10), 10, 1000)
+# Most worlds are left as drawn. Some get tiny and huge values, and some are mostly zero.
+_EXTREMES = (0, 1, 1, Fraction(1, 2), Fraction(1, 10), 10, 1000)
+_SCALES = ((), (), (), _EXTREMES, _EXTREMES, (0, 0, 1))
 
 
 class Drawing:
@@ -61,7 +64,7 @@ class Drawing:
             if all(model.holds(fact) for fact in about_sizes):
                 break
             level = random.randint(0, 4 + attempt // 4)
-        self.wild = trial > 12 and random.random() < 0.5  # tiny, huge and degenerate values
+        self.scales = random.choice(_SCALES) if trial > 8 else ()
         self.designed: set[str] = set()
         self._lay_out(model)
         for name in self.symbols:
@@ -91,9 +94,9 @@ class Drawing:
             self.width = random.choice((2, 3, 4))
         self.spherical = self.curved and random.random() < (0.7 if self.is_large else 0.4)
         if self.spherical:
-            self.width = (
-                2 * max(model.sizes.values(), default=1) if self.is_large else random.choice((2, 4))
-            )
+            # An odd outcome out is left at zero, so that the length of the noise varies too.
+            across = 2 * max(model.sizes.values(), default=1) + (random.random() < 0.3)
+            self.width = across if self.is_large else random.choice((2, 4))
         if not self.is_random:
             groups, self.width = 1, 1
         self.groups = groups
@@ -134,12 +137,10 @@ class Drawing:
         else:
             slots = self.slots(model, name)
         noise = name in symbol.sources and name not in self.conditions
-        fits = 2 * np.prod(shape) == self.width or not self.is_large
-        if noise and self.spherical and fits and (self.is_large or random.random() < 0.7):
+        fits = prod(shape) == self.width // 2
+        if noise and self.spherical and (fits if self.is_large else random.random() < 0.7):
             self.designed |= {name} if self.is_large and random.random() < 0.8 else set()
-            values = (
-                self._spherical(shape) if 2 * np.prod(shape) == self.width else self._even_spread()
-            )
+            values = self._spherical(shape) if fits else self._even_spread()
             scales = [
                 v for own, v in model.values.items() if own in self.conditions and v[0].size == 1
             ]
@@ -150,9 +151,9 @@ class Drawing:
         if name in self.conditions and symbol.shape == SCALAR and random.random() < 0.8:
             distinct = random.sample(range(-1, len(blocks) + 1), len(blocks))
             blocks[:, 0, 0, 0] = sorted(distinct) if self.plain else distinct
-        if self.wild:
+        if self.scales:
             blocks = (abs(blocks) if random.random() < 0.5 else blocks) * np.array(
-                random.choice(_SCALES), dtype=object
+                random.choice(self.scales), dtype=object
             )
         model.assign(name, blocks[slots])
 
@@ -163,7 +164,8 @@ class Drawing:
         twist = random.choice(
             ("none", "none", "none", "none", "uneven", "shifted", "one-sided", "by group")
         )
-        units = np.concatenate([units, units if twist == "one-sided" else -units])
+        rest = 0 * units[: self.width % 2]
+        units = np.concatenate([units, units if twist == "one-sided" else -units, rest])
         uneven, shifted = twist == "uneven", twist == "shifted"
         scale, blocks = random.randint(1, 2), []
         for _ in range(self.groups):
@@ -182,9 +184,7 @@ class Drawing:
 
     def _block(self, shape: tuple[int, ...], style: int) -> Array:
         """Any matrix, or one that is positive semi-definite, a projection or orthogonal."""
-        block = np.array([self._number() for _ in range(np.prod(shape))], dtype=object).reshape(
-            shape
-        )
+        block = np.array([self._number() for _ in range(prod(shape))], dtype=object).reshape(shape)
         _, rows, columns = shape
         if style == 0 or rows == 1 or (rows != columns and style < 4):
             return block

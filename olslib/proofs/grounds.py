@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from . import rules
+from .consequences import is_vanishing_square
 from .declarations import Named
 from .prover import QUICK, proves
 from .setting import is_condition
@@ -58,7 +59,7 @@ class Grounds:
             rules.KNOWN: conditional,
             rules.TRACE: matrices and not ops.isdisjoint(("tr", "E")),
             rules.DERIVATIVE: "diff" in ops,
-            rules.SQUARES: claim.relation != "=" or not ops.isdisjoint(("^", "'", *MOMENTS)),
+            rules.SQUARES: claim.relation != "=" or any(map(is_vanishing_square, statements)),
         } | dict.fromkeys(sorted(rules.FREE), True)
         names = [rule for rule, bears in bearing.items() if bears]
         return [

@@ -5,13 +5,25 @@ from math import lcm
 
 import numpy as np
 
+from .errors import GiveUp
 from .surd import Exact, Surd, reciprocal, square_root
 
 Array = np.ndarray
+_MOST_BITS = 2000
 
 
 class Undefined(Exception):
     """Division by zero, the inverse of a singular matrix, or the root of a negative number."""
+
+
+def effort(value: Exact) -> int:
+    """Roughly what arithmetic on this number costs. Nobody wants to read a very long one."""
+    if isinstance(value, Surd):
+        return 4 * sum(map(effort, value.parts.values())) * len(value.parts)
+    bits = value.numerator.bit_length() + value.denominator.bit_length()
+    if bits > _MOST_BITS:
+        raise GiveUp
+    return 1 + bits // 128
 
 
 def as_int(value: Exact) -> Exact:

@@ -13,7 +13,7 @@ from fractions import Fraction
 import numpy as np
 
 from .errors import Budget, GiveUp
-from .matrices import Array, as_int, inverse, is_definite, product, roots, row_reduce, whole
+from .matrices import Array, as_int, effort, inverse, is_definite, product, roots, row_reduce, whole
 from .surd import Exact
 from .tree import OPEN, SCALAR, Index, Node, Shape, Statement
 
@@ -41,6 +41,7 @@ class Model:
     def forget(self, name: str) -> None:
         """Drop the remembered values that depend on a name."""
         stale = self.affected_by(name)
+        self.budget.spend(len(self._memo) // 4)
         self._memo = {node: v for node, v in self._memo.items() if stale.isdisjoint(node.names)}
 
     def affected_by(self, name: str) -> set[str]:
@@ -58,7 +59,7 @@ class Model:
             if node.symbol and len(result) > 1 and not (result != result[:1]).any():
                 result = result[:1]
             self._memo[node] = result
-            self.budget.spend(8 + result.size)
+            self.budget.spend(8 + result.size * effort(result.flat[-1]))
         return self._memo[node]
 
     def holds(self, statement: Statement) -> bool:

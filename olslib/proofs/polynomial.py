@@ -15,6 +15,7 @@ from .errors import GiveUp
 from .tree import SCALAR, Index, Shape
 
 Number = int | Fraction
+_LONGEST_ATOM = 5000
 
 
 class Atom(str):
@@ -52,6 +53,8 @@ class Atom(str):
             condition = "|" + ",".join(sorted(given)) if given else ""
             text = f"{kind} {text}({';'.join(map(key, args))}{condition})"
             text += "×".join(shape) * (kind == "opaque")
+        if len(text) > _LONGEST_ATOM:
+            raise GiveUp
         self = super().__new__(cls, text + "'" * transposed)
         self.kind, self.name, self.args, self.shape = kind, name, args, shape
         self.given, self.index, self.transposed = given, index, transposed

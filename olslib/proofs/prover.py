@@ -10,9 +10,9 @@ from .consequences import consequences
 from .equations import Equations
 from .errors import GiveUp, IllFormed
 from .polynomial import ONE, Poly, atoms, nested_atoms, plus, scaled, single
-from .shapes import negate, times
+from .shapes import negate, times, transpose
 from .signs import Signs
-from .squares import chain
+from .squares import chain, matrix_chain, multiplied
 from .tree import SCALAR, Node, Statement, is_zero
 
 GLANCE, QUICK, THOROUGH = 16, 60, 600  # how many terms a search may expand
@@ -137,6 +137,7 @@ class _Prover(Signs):
             for node in shown
             if node.shape in (SCALAR, large.shape) and (sign := self.evident_sign(node))
         ]
+        extra += self._wrapped_facts(shown)
         if self.bounds.shows(gap, goal.strict, extra) or self._by_inverting(goal):
             return True
         for rule, guess in (
@@ -148,6 +149,17 @@ class _Prover(Signs):
                 if self.bounds.shows(gap, goal.strict, extra):
                     return True
         return False
+
+    def _wrapped_facts(self, shown: list[Node]) -> Iterator[Bound]:
+        """R′·N·R for each matrix N known not to be negative, and each R that a product wraps in."""
+        gaps = [
+            fact.difference for fact in self.facts if fact.is_order and fact.left.shape != SCALAR
+        ]
+        products = [matrix_chain(node) for node in shown if gaps and node.op == "*"]
+        for outer in dict.fromkeys(r for factors in products for r, _ in self.sandwiches(factors)):
+            for gap in gaps:
+                if gap.shape[1] == outer.shape[0]:
+                    yield Bound(self.form(multiplied([transpose(outer), gap, outer])))
 
     def _by_inverting(self, goal: Statement) -> bool:
         """Inverting positive definite matrices reverses their order."""

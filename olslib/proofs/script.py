@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from .errors import MAX_LINE, MAX_STEPS
+
 _IGNORED = re.compile(
     r"%%proof\b.*|raise NotImplementedError.*|YOUR (CODE|ANSWER) HERE|\.\.\.|pass"
     r"|(q\.?e\.?d|proof)[.:]?|[∎□■]",
@@ -42,12 +44,15 @@ def _logical_lines(proof: str) -> list[tuple[str, str]]:
     lines: list[tuple[str, str]] = []
     above: list[str] = []
     for raw in proof.splitlines():
+        if len(lines) > MAX_STEPS:
+            break
         text, _, comment = raw.partition("#")
+        text = text.rstrip()[: 2 * MAX_LINE]
         if comment.strip() and not re.match(r"#* ?(BEGIN|END) SOLUTION| YOUR CODE", comment):
             above.append(comment.strip("# "))
         if not text.strip() or _IGNORED.fullmatch(text.strip()):
             continue
-        if lines and _continues(lines[-1][0], text):
+        if lines and len(lines[-1][0]) <= MAX_LINE and _continues(lines[-1][0], text):
             earlier, said = lines.pop()
             text, above = f"{earlier} {text.strip()}", [said, *above]
         lines.append((text.rstrip(), " ".join(above).strip()))
@@ -72,6 +77,8 @@ def _continues(earlier: str, text: str) -> bool:
 
 def _steps_on(line: str, comment: str, number: int) -> list[Step]:
     text, label, reason = line.strip(), "", ""
+    if len(line) > MAX_LINE:
+        return [Step(number, text, line)]  # the grammar refuses it
     if match := _TRAILING_LABEL.search(line):
         line, label = line[: match.start()], match[1]
     if (match := _LABEL.match(line)) and not _REASON.search(match[0]) and not _LEAD.match(line):

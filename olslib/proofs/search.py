@@ -15,7 +15,7 @@ import numpy as np
 from .definitions import definitions
 from .drawing import Drawing
 from .errors import Budget, GiveUp
-from .matrices import Array, Undefined, row_reduce
+from .matrices import Array, Undefined, effort, row_reduce
 from .model import Model
 from .surd import Exact, reciprocal, square_root
 from .tree import Statement, Symbol
@@ -24,12 +24,12 @@ BRIEF, LONG = 150_000, 1_500_000  # arithmetic operations
 
 
 def examples(
-    facts: list[Statement], claim: Statement | None, symbols: list[Symbol], effort: int
+    facts: list[Statement], claim: Statement | None, symbols: list[Symbol], operations: int
 ) -> Iterator[Model]:
     """Models of the facts in which the claim is defined, small ones first."""
     statements = [*facts, claim] if claim else facts
     defined = definitions(facts, statements)
-    random, budget = Random(0), Budget(effort)
+    random, budget = Random(0), Budget(operations)
     drawing = Drawing(statements, facts, symbols, defined, random, budget)
     for trial in count():
         if budget.left <= 0:
@@ -44,10 +44,10 @@ def examples(
 
 
 def counterexample(
-    claim: Statement, facts: list[Statement], symbols: list[Symbol], effort: int, patience: int
+    claim: Statement, facts: list[Statement], symbols: list[Symbol], operations: int, patience: int
 ) -> Model | None:
     """Give up after `patience` examples in which the claim holds."""
-    for tried, model in enumerate(examples(facts, claim, symbols, effort)):
+    for tried, model in enumerate(examples(facts, claim, symbols, operations)):
         with suppress(GiveUp):
             if not model.holds(claim):
                 return model
@@ -135,7 +135,8 @@ class _Repair:
         slopes = [unknowns.gaps(start + units[at]) - base for at in order]
         system = np.column_stack([*slopes, -base]).tolist()
         distinct = list({repr(row): row for row in system}.values())
-        self.model.budget.spend(len(distinct) * len(start) * min(len(distinct), len(start)) // 4)
+        size = sum(effort(x) for row in distinct for x in row if x)
+        self.model.budget.spend(size * min(len(distinct), len(start)))
         rows, pivots = row_reduce(distinct)
         if len(start) in pivots:
             return None

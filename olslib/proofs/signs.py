@@ -73,12 +73,12 @@ class Signs:
         matrices = matrix_chain(node)
         if len(matrices) < 2 or not sign:
             return sign and sign * (self.sign(matrices[0]) if matrices else 1)
-        for _, middle in self._sandwiches(matrices) if rules.SQUARES in self.allowed else ():
+        for _, middle in self.sandwiches(matrices) if rules.SQUARES in self.allowed else ():
             if inner := self.sign(multiplied(middle)) if middle else 1:
                 return sign * inner
         return 0
 
-    def _sandwiches(self, factors: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
+    def sandwiches(self, factors: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
         """Each way to read a product as R′·middle·R."""
         for cut in range(len(factors) - 1, 0, -1):
             for start in range(cut, len(factors)):
@@ -145,7 +145,7 @@ class Signs:
             return True
         return rules.SQUARES in self.allowed and any(
             self._one_to_one(outer) and (not middle or self._definite(multiplied(middle)))
-            for outer, middle in self._sandwiches(matrices)
+            for outer, middle in self.sandwiches(matrices)
         )
 
     def _definite(self, node: Node) -> bool:

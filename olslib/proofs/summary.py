@@ -22,8 +22,13 @@ def theorem_html(declared: Declarations, grounds: Grounds, citable: list[str]) -
         for s in declared.abbreviations
     ]
     rows += [_named(named, grounds) for named in declared.hypotheses + declared.goals]
-    free = ", ".join(sorted(declared.free))
-    cited = ", ".join(_code(name) for name in citable if name in rules.ALL)
+    matrices = any(symbol.shape != SCALAR for symbol in declared.scope.symbols)
+    free = ", ".join(
+        sorted(declared.free - (set() if matrices else {rules.INVERSE, rules.TRANSPOSE}))
+    )
+    cited = ", ".join(
+        _code(rule) for rule in (*sorted(rules.FREE), *rules.CITED) if rule in citable
+    )
     rows += [("Rules to cite", "", cited)] * bool(cited)
     rows.append(("Each step", "", f"may cite at most {declared.cap}. Free: {free}."))
     shown = [

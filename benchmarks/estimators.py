@@ -85,7 +85,8 @@ def main(quick: bool) -> None:
         compare("5,000 × 5", *made_up(5000, 5), kind)
     for kind in ["classical", "HC1", "HC3", "cluster", "HAC"]:
         compare(f"{n:,} × 20", formula, large, kind)
-    compare(f"{n:,} × 21, ill-conditioned", f"{formula} + year", large)
+    compare(f"{n:,} × 20 and a year", f"{formula} + year", large)
+    compare(f"{n:,} × 20, a year and its square", f"{formula} + year + I(year**2)", large)
 
     heading(f"Peak memory, {n:,} × 20", "Against the data")
     memory("classical", formula, large)

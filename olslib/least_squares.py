@@ -31,9 +31,14 @@ class Solution:
 
 def solve(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Solution:
     """Minimise |y − Xb|², by the cheapest method that is accurate for this X."""
-    beta, resid, root, accurate = normal_equations(X, y)
-    if accurate:
+    beta, resid, root, loss = normal_equations(X, y)
+    if loss < WELL_CONDITIONED:
         return Solution(beta, resid, root, np.ones_like(beta), 1.0)
+
+    if loss < WELL_CONDITIONED * len(X) ** 0.25:
+        # X @ root is all but orthonormal, and its rounding errors average out over many rows.
+        gamma, resid, rest, _ = normal_equations((root.T @ X.T).T, y)
+        return Solution(root @ gamma, resid, root @ rest, np.ones_like(beta), 1.0)
 
     x_unit, y_unit = power_of_two(X), float(power_of_two(y))
     X, y = X / x_unit, y / y_unit
@@ -43,10 +48,8 @@ def solve(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Solution:
 
 
 @np.errstate(all="ignore")
-def normal_equations(
-    X: np.ndarray, y: np.ndarray, limit: float = WELL_CONDITIONED
-) -> tuple[np.ndarray, ...]:
-    """β̂, û and the root, straight from X'X, and whether that was accurate enough.
+def normal_equations(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ...]:
+    """β̂, û and the root, straight from X'X, and a factor for the accuracy lost: inf or NaN if all.
 
     Leading axes, if any, run over separate samples.
     """
@@ -62,9 +65,9 @@ def normal_equations(
 
     # A very close fit loses digits too, as y − Xβ̂ then cancels most of y.
     ssr = np.vecdot(resid, resid)
-    accurate = (condition < limit) & (ssr * limit**2 > np.vecdot(y, y))
-    accurate &= _moderate(ssr) & _moderate(np.vecdot(root, root)).all(axis=-1)
-    return beta[..., 0], resid, root, accurate
+    loss = np.maximum(condition, np.sqrt(np.vecdot(y, y) / ssr))
+    in_range = _moderate(ssr) & _moderate(np.vecdot(root, root)).all(axis=-1)
+    return beta[..., 0], resid, root, np.where(in_range, loss, np.inf)
 
 
 def _moderate(values: np.ndarray) -> np.ndarray:

@@ -53,7 +53,8 @@ def fit_many(
     groups = None if groups is None else np.asarray(groups)
     chosen = covariance.choose(cov_type, n, groups, lags)
 
-    params, resid, root, accurate = normal_equations(X, y, SIMULATION_LIMIT)
+    params, resid, root, loss = normal_equations(X, y)
+    accurate = loss < SIMULATION_LIMIT
     root = np.where(accurate[:, None, None], root, 0)
     with np.errstate(all="ignore"):
         cov = chosen.estimate(resid, root, lambda: root.mT @ X.mT)

@@ -54,6 +54,16 @@ def test_badly_conditioned_fits_equal_exact_arithmetic(seed, offset, noise):
     assert_allclose(olslib.fit(X, y).params * share, truth * share, rtol=1e-10, atol=1e-13)
 
 
+@pytest.mark.parametrize("cov_type", ["classical", "HC3"])
+def test_a_column_of_years_gives_the_slopes_of_a_centred_one(cov_type):
+    rng = np.random.default_rng(5)
+    X = np.c_[np.ones(50_000), rng.integers(20, size=50_000), rng.normal(size=50_000)]
+    y = X.sum(axis=1) + rng.normal(size=50_000)
+    centred, years = (olslib.fit(X + [0, start, 0], y, cov_type=cov_type) for start in (0, 2000))
+    assert_allclose(years.params, centred.params - [2000 * centred.params[1], 0, 0], rtol=1e-12)
+    assert_allclose(years.bse[1:], centred.bse[1:], rtol=1e-12)
+
+
 def test_refinement_across_many_blocks():
     x = np.arange(10_000.0) % 21
     X = x[:, None] ** np.arange(6)

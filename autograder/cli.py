@@ -1,5 +1,6 @@
 """The `olscourse` command."""
 
+import sys
 from importlib import import_module
 
 import click
@@ -23,3 +24,6 @@ class Commands(click.Group):
 @click.version_option(package_name="olslib")
 def main() -> None:
     """Teach, hand out and grade the olslib econometrics course."""
+    # jsonschema, which nbformat imports, would spend over a second on this optional checker of
+    # web addresses. No notebook's schema uses it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -83,6 +83,31 @@ def test_other_processes_are_out_of_reach():
         assert other.poll() is None
 
 
+def test_signals_are_confined_without_the_help_of_a_recent_landlock():
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True) as other:
+        attempts = [
+            f"os.kill({other.pid}, 15)",
+            f"os.killpg({other.pid}, 15)",
+            f"signal.pidfd_send_signal(os.pidfd_open({other.pid}), 15)",
+            f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {other.pid})",
+        ]
+        runs = run(*(scratch(f"import fcntl, os, signal\n{attempt}") for attempt in attempts))
+        # Landlock's own refusal would be number 1.
+        assert ["[Errno 13]" in error[-1] for error in errors(runs)] == [True] * len(attempts)
+        assert other.poll() is None
+
+
+def test_a_notebook_may_signal_its_own_processes():
+    own = """
+        import os, subprocess
+        child = subprocess.Popen(["sleep", "60"])
+        child.terminate()
+        os.kill(os.getpid(), 0)
+        print(child.wait())
+    """
+    assert printed(run(scratch(own))[0]) == "-15\n"
+
+
 def test_limits_cannot_be_raised_even_by_root():
     attempt = "import resource\nresource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
     assert "not allowed" in errors(run(scratch(attempt)))[0][-1]
@@ -166,8 +191,8 @@ def is_alive(process):
 
 
 def test_an_old_kernel_is_refused(monkeypatch):
-    monkeypatch.setattr("autograder.engine.sandbox.confine.abi_version", lambda: 3)
-    with pytest.raises(CourseError, match="Linux 6.12.*--no-sandbox.*Olscourse.sandbox"):
+    monkeypatch.setattr("autograder.engine.sandbox.confine.abi_version", lambda: 2)
+    with pytest.raises(CourseError, match="Linux 6.2.*--no-sandbox.*Olscourse.sandbox"):
         run(scratch("1"))
 
 

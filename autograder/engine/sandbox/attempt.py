@@ -26,6 +26,8 @@ from autograder.errors import CourseError
 if sys.platform == "linux":
     from seccompy.notify import Listener, RespFlag
 
+    from autograder.engine.sandbox import confine
+
 POLL = 0.1  # seconds between looks at memory, disk and processes
 GRACE = 1.0  # seconds that an interrupted cell has in which to stop
 REPLAY = 2.0  # seconds for a cell that has already run out of time once
@@ -160,7 +162,7 @@ class Watch:
             self.finished = True
 
     def _admit(self, gate: Any, pid: int) -> None:
-        """Answer a request to start a process or thread. RLIMIT_NPROC would not bind root."""
+        """Answer a request to send a signal or start a task. RLIMIT_NPROC would not bind root."""
         try:
             request = gate.recv()
         except OSError:
@@ -168,11 +170,16 @@ class Watch:
                 self.selector.unregister(gate)
             return
         with suppress(OSError):  # the caller has been interrupted
-            if usage.tasks(usage.family(pid)) < self.job.limits.processes:
-                gate.respond(request.id, flags=RespFlag.CONTINUE)
-            else:
+            refusal = 0
+            if confine.is_signal(request):
+                refusal = 0 if confine.stays_in_group(request, pid) else errno.EACCES
+            elif usage.tasks(usage.family(pid)) >= self.job.limits.processes:
                 self._stop("processes")
-                gate.respond(request.id, error=errno.EAGAIN)
+                refusal = errno.EAGAIN
+            if refusal:
+                gate.respond(request.id, error=refusal)
+            else:
+                gate.respond(request.id, flags=RespFlag.CONTINUE)
 
     def _look(self) -> None:
         job = self.job

@@ -1,9 +1,11 @@
 """What the kernel is asked to forbid. Linux only.
 
-Landlock guards files and signals. Seccomp closes what Landlock leaves open: sockets of every kind,
-file modes, other processes' limits, shared kernel objects, and leaving the process group.
+Landlock guards files. Seccomp closes what Landlock leaves open: sockets of every kind, file modes,
+other processes' limits, shared kernel objects, leaving the process group, and signals, which
+Landlock guards too only from Linux 6.12.
 """
 
+import ctypes
 import errno
 import functools
 import os
@@ -20,11 +22,12 @@ import pyprctl
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope, abi_version
 from seccompy import ArgCmp, CmpOp, Filter, FilterFlag
+from seccompy.notify import Notification
 from seccompy.syscalls import syscall_nr
 
 import olslib
 
-OLDEST_ABI = 6  # Linux 6.12, the first to confine signals
+OLDEST_ABI = 3  # Linux 6.2, the first that can forbid truncating a file
 X32 = 0x40000000  # x86-64 offers each system call a second time, with this bit set
 
 READ = AccessFS.READ_FILE | AccessFS.EXECUTE
@@ -41,19 +44,23 @@ SYSTEM = """/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/share/fonts /usr/
 REFUSED = """socket io_uring_setup setsid setpgid unshare setns ptrace process_vm_readv
 process_vm_writev pidfd_getfd open_by_handle_at memfd_create memfd_secret shmget shmat shmctl msgget
 msgsnd msgrcv msgctl semget semop semtimedop semctl mq_open mq_unlink add_key request_key keyctl bpf
-perf_event_open userfaultfd setpriority ioprio_set inotify_add_watch fanotify_init"""
+perf_event_open userfaultfd setpriority ioprio_set inotify_add_watch fanotify_init
+pidfd_send_signal"""
 # These report success and do nothing, because `shutil.copy` and the like insist on them.
 IGNORED = """chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes utimensat
 futimesat setxattr lsetxattr fsetxattr setxattrat removexattr lremovexattr fremovexattr
 removexattrat file_setattr"""
 ONLY_ON_ITSELF = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam sched_setattr"
 NEW_TASK = "clone clone3 fork vfork"
+SIGNALLING = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"  # each names its target first
+# A file signals its owner. These are F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP.
+SET_OWNER = [("fcntl", 8), ("fcntl", 15), ("ioctl", 0x8901), ("ioctl", 0x8902)]
 
 
 def obstacle() -> str:
     """Why this kernel cannot confine, or nothing if it can."""
     if abi_version() < OLDEST_ABI:
-        return "this system lacks the Landlock of Linux 6.12 or later"
+        return "this system lacks the Landlock of Linux 6.2 or later"
     return "" if seccompy.supported() else "this system does not allow seccomp filters"
 
 
@@ -69,7 +76,7 @@ def readable() -> list[Path]:
 
 @functools.cache
 def filters() -> tuple[Filter, Filter]:
-    """The calls that are forbidden, and the gate at which a new process or thread waits."""
+    """The calls that are forbidden, and the gate at which a new process or a signal waits."""
     forbidden = Filter()
     for number in _numbers(REFUSED):
         forbidden.errno(number, errno.EACCES)
@@ -80,10 +87,27 @@ def filters() -> tuple[Filter, Filter]:
         gate.errno(number, errno.EPERM, args=[ArgCmp(0, CmpOp.NE, 0)])
     for number in _numbers("socketpair"):  # a datagram pair can write to any named socket
         gate.errno(number, errno.EACCES, args=[ArgCmp(1, CmpOp.MASKED_EQ, 2, mask=0xE)])
-    for number in _numbers(NEW_TASK):
+    for name, command in SET_OWNER:
+        for number in _numbers(name):
+            is_it = ArgCmp(1, CmpOp.MASKED_EQ, command, mask=0xFFFFFFFF)
+            gate.errno(number, errno.EACCES, args=[is_it])
+    for number in _numbers(f"{NEW_TASK} {SIGNALLING}"):
         gate.notify(number)
     assert forbidden.program and gate.program  # compiled now, so that forks inherit the work
     return forbidden, gate
+
+
+def is_signal(request: Notification) -> bool:
+    return request.nr in _numbers(SIGNALLING)
+
+
+def stays_in_group(request: Notification, group: int) -> bool:
+    """Whether a signal is for the sender's own process group, or for one of its members."""
+    target = ctypes.c_int(request.args[0]).value
+    try:
+        return target in (0, -group) or (target > 0 and os.getpgid(target) == group)
+    except ProcessLookupError:
+        return True  # the kernel will say so
 
 
 def _numbers(names: str) -> Iterable[int]:

@@ -4,6 +4,7 @@ For matrices, read "positive semi-definite" for "not negative".
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -60,6 +61,12 @@ class Bounds:
         self._not_negative = {a for b in self.given for a in _lone_atom(b.poly)}
         apart = self.unequal + [bound.poly for bound in self.given if bound.strict]
         self._not_zero = {a for p in apart if len(p) == 1 for a, _ in next(iter(p))[0]}
+
+    @cached_property
+    def positive_squares(self) -> list[Bound]:
+        """The squares of the numbers that are known not to be zero."""
+        numbers = [poly for poly in self.unequal if not any(word for _, word in poly)]
+        return [Bound(self.algebra.power(poly, 2), True) for poly in numbers]
 
     def sign(self, poly: Poly) -> int:
         """1 or -1 if the hypotheses show that it is at least, or at most, zero. Otherwise 0."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from .citations import resolve
 from .declarations import Named
 from .errors import MAX_STEPS, IllFormed, UnsizedIdentity
+from .established import Established, composed
 from .grounds import Grounds
 from .justify import Justification
-from .progress import Established, composed
 from .reader import RELATIONS, define, read_chain
 from .report import STATED, Line
 from .script import Step

@@ -42,9 +42,8 @@ class Drawing:
         self.size_symbols = {symbol.name for symbol in symbols if symbol.is_size}
         self.conditions = {name for n in nodes for part in n.given for name in part.names}
         self.is_random = any(n.op == "E" or (n.op in MOMENTS and not n.index) for n in nodes)
-        self.is_large = any(
-            symbol.shape != SCALAR or symbol.over for symbol in self.symbols.values()
-        )
+        self.has_matrices = any(symbol.shape != SCALAR for symbol in self.symbols.values())
+        self.is_large = self.has_matrices or any(symbol.over for symbol in self.symbols.values())
         self.curved = any(
             _is_curved(fact)
             for fact in facts
@@ -76,6 +75,8 @@ class Drawing:
         if self.is_random and level <= 4:
             level = min(level, self.random.choice((1, 1, 2, 2, 3)))
         first = max(level + 1, (2, 3, 3)[min(level, 2)])
+        if level == 4 and not (self.is_random or self.has_matrices):  # a plain sample is cheap
+            first = self.random.randint(5, 12)
         others = [(1, 2, self.random.randint(1, 2))[min(level, 2)]]
         others += [self.random.randint(1, max(2, first - 1)) for _ in self.size_names]
         if level > 2:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from .spelling import GREEK, spell
-from .tree import SCALAR, Node, Statement
+from .tree import SCALAR, Node, Statement, summands
 
 RELATIONS = {"=": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq", ">": ">", "<": "<"}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
@@ -50,9 +50,9 @@ def _changed(node: Node, before: Node) -> list[int]:
     if node == before:
         return []
     if node.op in ("+", "-"):
-        old = _terms(before)
-        new = [term for term in _terms(node) if term not in old]
-        gone = [term for term in old if term not in _terms(node)]
+        old = summands(before)
+        new = [term for term in summands(node) if term not in old]
+        gone = [term for term in old if term not in summands(node)]
         return _changed(new[0], gone[0]) if len(new) == len(gone) == 1 else list(map(id, new))
     alike = (node.op, node.name, node.value, node.given, len(node.args))
     if alike == (before.op, before.name, before.value, before.given, len(before.args)):
@@ -62,10 +62,6 @@ def _changed(node: Node, before: Node) -> list[int]:
         if len(differing) == 1 and node.op != "let":
             return _changed(*differing[0])
     return [id(node)]
-
-
-def _terms(node: Node) -> list[Node]:
-    return [*_terms(node.args[0]), node.args[1]] if node.op in ("+", "-") else [node]
 
 
 def _condition(node: Node) -> str:

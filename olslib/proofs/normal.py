@@ -122,18 +122,26 @@ class Normaliser(Algebra):
         """An atom for each thing conditioned on, leaving out those that the rest determine."""
         found = [self._condition(part.bare) for part in node.given if part.sources]
         for atom in list(found):
-            others = list(found)
-            others.remove(atom)
-            found = others if is_known(atom, frozenset(others)) else found
+            found.remove(atom)
+            others = frozenset(found)
+            if not is_known(atom, others):
+                found.append(self._unknown_part(atom, others))
         return frozenset(found)
 
     def _condition(self, node: Node) -> Atom:
         if node.symbol:
             return Atom("symbol", name=node.name, sources=node.sources)
         poly = Normaliser(self.allowed, self.budget).form(node)
-        poly = monic({t: c for t, c in poly.items() if any(a.sources for a in factors(t))})
+        return Atom("opaque", (poly,), node.shape, name="#given")
+
+    def _unknown_part(self, condition: Atom, given: Given) -> Atom:
+        """Given Z, knowing 2X + Z + 1 is knowing X."""
+        if condition.name != "#given":
+            return condition
+        terms = condition.args[0].items()
+        poly = monic({t: c for t, c in terms if not all(is_known(a, given) for a in factors(t))})
         lone = next((atom for atom in atoms(poly) if poly == single(atom)), None)
-        return lone or Atom("opaque", (poly,), node.shape, name="#given")
+        return lone or Atom("opaque", (poly,), condition.shape, name="#given")
 
     def _sum(self, poly: Poly, node: Node) -> Poly:
         assert node.index

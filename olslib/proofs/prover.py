@@ -9,6 +9,7 @@ from .bounds import Bound
 from .consequences import consequences
 from .equations import Equations
 from .errors import GiveUp, IllFormed
+from .normal import stored_index
 from .polynomial import ONE, Poly, atoms, nested_atoms, plus, scaled, single
 from .shapes import negate, times, transpose
 from .signs import Signs
@@ -85,6 +86,9 @@ class _Prover(Signs):
         yield from (self.algebra.times(gap, factor) for factor in numbers)
         if side.shape == SCALAR and len(gap) <= 3 and rules.SQUARES in self.allowed:
             yield from (self.algebra.times(gap, gap, factor) for factor in [ONE, *numbers])
+        if len(free := side.free) == 1 and side.shape == SCALAR and rules.SQUARES in self.allowed:
+            (index,) = free  # a sum of squares is zero only if each term is
+            yield self.algebra.total(self.algebra.times(gap, gap), index, stored_index(index))
         for pair in combinations_with_replacement(numbers[:3], 2):
             yield self.algebra.times(gap, *pair)
 
@@ -138,6 +142,13 @@ class _Prover(Signs):
             if node.shape in (SCALAR, large.shape) and (sign := self.evident_sign(node))
         ]
         extra += self._wrapped_facts(shown)
+        if goal.strict and rules.SQUARES in self.allowed:
+            extra += self.bounds.positive_squares
+        extra += [  # a sum of terms of one sign is at least as large as each of them
+            Bound(scaled(plus(self.form(node), self.form(node.args[0]), -1), sign))
+            for node in (shown if goal.difference.free else [])
+            if node.op == "sum" and node.shape == SCALAR and (sign := self.evident_sign(node))
+        ]
         if self.bounds.shows(gap, goal.strict, extra) or self._by_inverting(goal):
             return True
         for rule, guess in (

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from . import rules
-from .bounds import Bound, Bounds
+from .bounds import Bounds
 from .equations import Equations
-from .polynomial import Poly, atoms, plus, scaled
+from .polynomial import atoms, plus, scaled
 from .shapes import times, transpose
 from .squares import chain, matrix_chain, multiplied
 from .tree import SCALAR, Node, Statement, is_zero
@@ -112,9 +112,7 @@ class Signs:
         if self._stated(node, "invertible") or self._built_invertible(node):
             return True
         poly = self.form(node)
-        unequal = [
-            Bound(self.algebra.power(p, 2), True) for p in self.bounds.unequal if _is_number(p)
-        ]
+        unequal = self.bounds.positive_squares
         if any(self.bounds.shows(scaled(poly, sign), True, unequal) for sign in (1, -1)):
             return True
         square = self.algebra.times(poly, poly)
@@ -158,7 +156,7 @@ class Signs:
         known = [self.form(fact.difference) for fact in facts if fact.left.shape == node.shape]
         known += [self.algebra.transpose(poly) for poly in known if node.shape[0] == node.shape[1]]
         poly = self.form(node)
-        is_word = len(poly) == 1 and not next(iter(poly))[0] and not _is_number(poly)
+        is_word = [(monomial, bool(word)) for monomial, word in poly] == [((), True)]
         if relation == "invertible" and is_word:
             blocks = {a for p in known for a in atoms(self.algebra.inverse(p, node.shape))}
             if blocks.issuperset(atoms(self.algebra.inverse(poly, node.shape))):
@@ -166,7 +164,3 @@ class Signs:
         return poly in known or any(
             self.equations.is_zero(plus(poly, other, sign)) for other in known for sign in (-1, 1)
         )
-
-
-def _is_number(poly: Poly) -> bool:
-    return not any(word for _, word in poly)

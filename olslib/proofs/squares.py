@@ -31,9 +31,12 @@ def multiplied(factors: list[Node]) -> Node:
 
 
 def classical(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
-    """Variances, and the gaps in the Cauchy-Schwarz inequality."""
+    """Variances, and the gaps in the Cauchy-Schwarz and triangle inequalities."""
     roots = _roots(statement, nodes)
     rooted = any(node.op in ("sd", "sqrt") for node in nodes)
+    for node in nodes:
+        if node.op in ("E", "sum", "mean") and node.args[0].op == "abs":
+            yield add(node, Node("abs", (replace(node, args=node.args[0].args),)), "-")
     for inner in _inner_products(nodes):
         yield from (inner(root, root) for root in roots)
         for a, b in combinations(roots, 2):

@@ -14,7 +14,7 @@ from .errors import IllFormed, TheoremError
 from .example import Example
 from .grounds import Grounds
 from .latex import statement_latex
-from .progress import needed_for, progress
+from .progress import Progress, needed_for
 from .prover import THOROUGH, proves
 from .report import Part, Report
 from .script import read_steps
@@ -112,9 +112,8 @@ class Theorem:
             return 1.0
         with suppress(IllFormed):  # without some hypothesis, the goal may have no meaning
             if checker.established.links:
-                return progress(
-                    target, self._needed(target), checker.established, self._grounds_for(target)
-                )
+                needed, grounds = self._needed(target), self._grounds_for(target)
+                return Progress(target, needed, checker.established, grounds).share()
         return 0.0
 
     def _grounds_for(self, target: Statement) -> Grounds:

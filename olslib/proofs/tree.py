@@ -149,6 +149,11 @@ def is_zero(node: Node) -> bool:
     return node.op == "number" and node.value == 0
 
 
+def summands(node: Node) -> list[Node]:
+    """The terms of a sum as it is written, without their signs."""
+    return [*summands(node.args[0]), node.args[1]] if node.op in ("+", "-") else [node]
+
+
 def reindexed(node: Node, old: Index, new: Index) -> Node:
     """Rename a free index."""
     if old not in node.free or old == new:

@@ -5,7 +5,7 @@ from olslib.derivations.derivation import Derivation
 error_uncorrelated = Derivation(
     """
     title: The error is uncorrelated with every regressor
-    index: l in 1..k
+    index: l in 1..m
     random: u, X_l
     assume intercept condition: E[u] = 0
     assume slope conditions: E[X_l*u] = 0

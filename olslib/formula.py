@@ -1,38 +1,27 @@
 """From a formula and a table to the matrices X and y, through formulaic."""
 
-import ast
 import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic import Formula, ModelSpec, SimpleFormula
+from formulaic import ModelSpec
 from formulaic.errors import DataMismatchWarning, FormulaicError
 from formulaic.materializers import PandasMaterializer
-from formulaic.parser import DefaultFormulaParser
-from formulaic.parser.algos import tokenize
+from formulaic.transforms import TRANSFORMS
 from interface_meta import override
 
-from olslib.columns import as_table, usable
+from olslib.columns import as_table, per_row, usable
 from olslib.errors import ModelError, not_found
+from olslib.terms import Terms, parse, terms_of
 
-# These read a neighbouring row or a gap itself, so no row may be dropped before they run.
-NEEDS_EVERY_ROW = re.compile(r"\b(lag|shift|diff|pct_change|rolling|fillna|isna|isnull|notna)\(")
-
-
-@dataclass(frozen=True)
-class Terms:
-    """A parsed formula, and what it asks of the data."""
-
-    formula: Any
-    plain: frozenset[str]  # columns that are named outright
-    computed: frozenset[str]  # names inside Python expressions, such as x in log(x)
-    labels: frozenset[str]  # those of them that C() or logic needs as they are, not as floats
-    needs_every_row: bool
+SUMMARY = re.compile(r"\.(mean|median|std|var|min|max|sum|quantile)\(")
+# Economists have columns called C and I, so the transforms of those names are called by others.
+CLASHING = re.compile(r"(?<![\w.`'\"])([CI])\(")
+ALIASES = {"C_transform": TRANSFORMS["C"], "I_transform": TRANSFORMS["I"]}
 
 
 class Materializer(PandasMaterializer):
@@ -46,6 +35,10 @@ class Materializer(PandasMaterializer):
     @override
     def nrows(self) -> int:
         return self.params["nrows"]
+
+    @override
+    def _evaluate(self, expr: str, metadata: Any, spec: ModelSpec) -> Any:
+        return super()._evaluate(CLASHING.sub(r"\1_transform(", expr), metadata, spec)
 
     @override
     def _get_columns_for_term(self, factors: Any, spec: ModelSpec, scale: float = 1) -> Any:
@@ -68,9 +61,14 @@ class Recipe:
 
     def matrix(self, new: Any) -> tuple[np.ndarray, pd.Index]:
         """X for new data, with a row of NaN wherever a value is missing."""
+        if found := SUMMARY.search(str(self.spec.formula)):
+            raise ModelError(
+                f"The formula would take the {found[1]} of the new data, not of the sample. Use "
+                "center(x) or scale(x), which remember the sample's, or make the column first."
+            )
         table = as_table(new)
         with warnings.catch_warnings(action="error", category=DataMismatchWarning):
-            made, rows = _evaluate(self.spec, _terms(self.spec.formula), table, self.context)
+            made, rows = _evaluate(self.spec, terms_of(self.spec.formula), table, self.context)
         X = np.full((len(table), made.shape[1]), np.nan)
         X[rows] = made
         return X, table.index
@@ -80,8 +78,14 @@ def matrices(
     formula: str, table: pd.DataFrame, context: Mapping[str, Any], keep: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, str, np.ndarray, Recipe]:
     """X, y, y's name, the positions of the complete rows that they hold, and the recipe for X."""
-    terms = _parse(formula, tuple(table.columns) if "." in formula else ())
-    context = {name: context[name] for name in terms.computed if name in context}
+    terms = parse(formula, tuple(table.columns) if "." in formula else ())
+    own = {name for name in terms.called if callable(context.get(name))}
+    context = {name: context[name] for name in terms.computed | own if name in context}
+    for name, value in list(context.items()):
+        if isinstance(value, np.ndarray | pd.Series) and value.shape == (len(table),):
+            del context[name]  # it is a column in all but name, and needs the same care
+            if name not in table:
+                table = table.assign(**{name: per_row(value, name, len(table), table)})
     made, rows = _evaluate(terms.formula, terms, table, context, keep)
     outcome = str(terms.formula.lhs)
     if made.lhs.model_spec.column_names != (outcome,):
@@ -97,49 +101,6 @@ def matrices(
             )
     recipe = Recipe(made.rhs.model_spec, context)
     return np.asarray(made.rhs), np.asarray(made.lhs)[:, 0], outcome, rows, recipe
-
-
-@lru_cache(maxsize=256)
-def _parse(text: str, columns: tuple[str, ...]) -> Terms:
-    try:
-        available = {"__formulaic_variables_available__": columns}
-        parsed: Any = Formula(DefaultFormulaParser().get_terms(text, context=available))
-    except (FormulaicError, SyntaxError) as error:
-        raise ModelError(
-            f"Cannot read the formula {text!r}: {str(error).splitlines()[0]}"
-        ) from None
-    if not all(isinstance(getattr(parsed, side, None), SimpleFormula) for side in ("lhs", "rhs")):
-        raise ModelError(f"A formula looks like 'wage ~ educ + exper', and {text!r} does not.")
-    # In a formula x**2 means x crossed with itself, which is x: the square would vanish silently.
-    tokens = [token.token for token in tokenize(text)]
-    for before, token in zip(tokens, tokens[1:], strict=False):
-        if token in ("**", "^") and before != ")":
-            raise ModelError(f"To square or cube in a formula, write I({before}**2) and so on.")
-    return _terms(parsed, parsed.lhs, parsed.rhs)
-
-
-def _terms(formula: Any, *sides: SimpleFormula) -> Terms:
-    plain, computed, labels = set(), set(), set()
-    for factor in (f for side in sides or [formula] for term in side for f in term.factors):
-        if factor.eval_method.value == "lookup":
-            plain.add(factor.expr)
-        elif factor.eval_method.value == "python":
-            if "^" in factor.expr:
-                raise ModelError(f"In {factor.expr}, write a power with **, since ^ is not one.")
-            names = _names_in(factor.expr)
-            computed |= names
-            if re.search(r"^C\(|[&|~]", factor.expr):
-                labels |= names
-    every_row = bool(NEEDS_EVERY_ROW.search(str(formula)))
-    return Terms(formula, frozenset(plain), frozenset(computed), frozenset(labels), every_row)
-
-
-def _names_in(code: str) -> set[str]:
-    """Every name in a Python expression, those in `backticks` or Q("quotes") too."""
-    quoted = r"`([^`]+)`|\bQ\(['\"](.+?)['\"]\)"
-    names = {"".join(found) for found in re.findall(quoted, code)}
-    tree = ast.parse(re.sub(quoted, "_", code))
-    return names | {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _evaluate(
@@ -171,7 +132,7 @@ def _evaluate(
     gaps_arise = "drop" if terms.computed or terms.needs_every_row else "ignore"
     try:
         with np.errstate(all="ignore", invalid="raise" if terms.computed else "ignore"):
-            materializer = Materializer(values, context, nrows=len(rows))
+            materializer = Materializer(values, {**ALIASES, **context}, nrows=len(rows))
             made = materializer.get_model_matrix(
                 spec, unwanted, na_action=gaps_arise, output="numpy"
             )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def restrictions(null: Any, names: Sequence[str]) -> tuple[np.ndarray, np.ndarra
     if isinstance(null, list) and all(isinstance(part, str) for part in null):
         null = ", ".join(null)
     try:
-        spec = _quote(null, names) if isinstance(null, str) else null
+        spec = _respell(_quote(null, names)) if isinstance(null, str) else null
         parsed = LinearConstraints.from_spec(spec, list(names))
     except KeyError as error:
         raise not_found("coefficient", error.args[0], names) from None
@@ -92,6 +93,20 @@ def _quote(text: str, names: Sequence[str]) -> str:
         lambda found: f"`{spelling[found[1].replace(' ', '')]}`",
         text,
     )
+
+
+def _respell(text: str) -> str:
+    """formulaic reads neither 1e-3 nor `= -1`, and would take `a = b = 0` for a − b = 0."""
+    text = re.sub(
+        r"`[^`]*`|(?<![\w.])(\d*\.?\d+[eE][-+]?\d+)\b",
+        lambda found: np.format_float_positional(float(found[1])) if found[1] else found[0],
+        text.replace("−", "-"),
+    )
+    restrictions = []
+    for chain in re.findall(r"(?:`[^`]*`|[^,])+", text):
+        sides = re.findall(r"(?:`[^`]*`|[^=])+", chain)
+        restrictions += [f"({a})=({b})" for a, b in pairwise(sides)] or [chain]
+    return ",".join(restrictions)
 
 
 def f_test(gap: np.ndarray, cov: np.ndarray, df: int, null: str) -> Test:

@@ -177,7 +177,7 @@ def test_other_errors(wages):
         (lambda: olslib.fit_many(np.ones((2, 5, 2)), np.ones((2, 5))), "Replication 0.*constant"),
         (lambda: olslib.fit_many(np.ones((4, 1)), [[1, 2, 3, np.nan]]), "missing"),
         (lambda: olslib.fit_many(np.ones((4, 1)), np.ones((4, 3))), "shape"),
-        (lambda: olslib.data("Wage1"), "Did you mean 'wage1'"),
+        (lambda: olslib.data("wages1"), "Did you mean 'wage1'"),
         (lambda: fit.t_test("edu = 0"), "Did you mean 'educ'"),
         (lambda: fit.t_test("educ * exper = 0"), "linear"),
         (lambda: fit.f_test("educ = 0, 2*educ = 0"), "repeats"),
@@ -193,3 +193,51 @@ def test_collinearity_is_found_in_a_large_sample():
     X[:, 3] = X[:, 0] / 3 - X[:, 2] / 7
     with pytest.raises(ValueError, match="'x4' is an exact linear combination of 'x1' and 'x3'"):
         olslib.fit(X, X[:, 1])
+
+
+def test_columns_and_variables_named_like_transforms():
+    rng = np.random.default_rng(0)
+    plain = pd.DataFrame(rng.normal(size=(30, 2)), columns=["c", "i"]).assign(g=np.arange(30) % 3)
+    expected = olslib.ols("c ~ i + I(i**2) + C(g) + log(g + 1):i", plain)
+    log = 3  # noqa: F841
+    macro = plain.rename(columns={"c": "C", "i": "I"})
+    fit = olslib.ols("C ~ I + I(I**2) + C(g) + log(g + 1):I", macro)
+    assert list(fit.params) == list(expected.params)
+    assert list(fit.predict(macro[["I", "g"]])) == list(expected.predict(plain))
+    assert olslib.ols("c ~ C(g)", plain.assign(C=np.nan)).nobs == 30
+
+
+def test_a_chain_of_equalities_is_several_restrictions():
+    fit = olslib.ols("lwage ~ educ + exper + I(numdep == 0)", olslib.data("WAGE1"))
+    chained = fit.f_test("educ = exper = I(numdep == 0) = 0")
+    assert chained.distribution == "F(3, 522)"
+    assert chained.statistic == pytest.approx(fit.rsquared / 3 / ((1 - fit.rsquared) / 522))
+    with pytest.raises(ValueError, match="use f_test"):
+        fit.t_test("educ = exper = 0")
+
+
+@pytest.mark.parametrize("null", ["educ = -0.05", "educ=-.05", "educ = −5e-2", "-0.1 = 2*educ"])
+def test_a_negative_or_small_number_in_a_restriction(null):
+    fit = olslib.ols("lwage ~ educ", olslib.data("wage1"))
+    expected = (fit.params["educ"] + 0.05) / fit.bse["educ"]
+    assert abs(fit.t_test(null).statistic) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x*x", "y ~ x + x:x", "y ~ (x)**2", "y - z ~ x"])
+def test_arithmetic_that_a_formula_would_drop_is_refused(formula):
+    with pytest.raises(ValueError, match=r"write I\((x|a)"):
+        olslib.ols(formula, {"x": [1, 2, 4, 8], "y": [1, 3, 2, 5], "z": [0, 1, 1, 0]})
+
+
+def test_an_int8_series_outside_the_table_is_squared_and_dropped_like_a_column():
+    wages = olslib.data("wage1")
+    wages.loc[3, "wage"] = np.nan
+    years = wages.exper.astype("int8")  # noqa: F841
+    fits = olslib.ols("wage ~ I(years**2)", wages), olslib.ols("wage ~ expersq", wages)
+    assert list(fits[0].params) == list(fits[1].params)
+
+
+def test_a_prediction_never_centres_on_the_new_data():
+    fit = olslib.ols("wage ~ I(educ - educ.mean())", olslib.data("wage1"))
+    with pytest.raises(ValueError, match=r"center\(x\)"):
+        fit.predict({"educ": 16})

@@ -9,7 +9,7 @@ SAMPLING = """
 H1 = "assume H1 (linear model): y = X*beta + u"
 H2 = "assume H2 (strict exogeneity): E[u|X] = 0"
 H3 = "assume H3 (full rank): invertible(X'X)"
-H4 = "assume H4 (spherical errors): var(u|X) = sigma2*I"
+H4 = "assume H4 (homoskedastic and uncorrelated): var(u|X) = sigma2*I"
 OLS = "assume OLS: betahat = inv(X'X)*X'y"
 
 normal_equations = Derivation(
@@ -75,7 +75,7 @@ residuals_orthogonal = Derivation(
 fwl_matrix = Derivation(
     """
     title: Frisch–Waugh–Lovell with the residual maker
-    constants: X1 (n x k), X2 (n x j), y, uhat (n x 1), beta1hat (k x 1), beta2hat (j x 1)
+    constants: X1 (n x j), X2 (n x m), y, uhat (n x 1), beta1hat (j x 1), beta2hat (m x 1)
     constants: M2 (n x n)
     assume long regression: y = X1*beta1hat + X2*beta2hat + uhat
     assume orthogonal to X1: X1'uhat = 0
@@ -181,7 +181,7 @@ gauss_markov = Derivation(
       = sigma2*(inv(X'X)*X' + D)*(inv(X'X)*X' + D)'   by difference
     # Multiply out: the variance of OLS, two cross terms and a square.
       = sigma2*(inv(X'X) + inv(X'X)*(D*X)' + D*X*inv(X'X) + D*D')   by transpose, inverse
-    # Unbiasedness removes both cross terms.
+    # Unbiasedness gave DX = 0, which removes both cross terms.
       = sigma2*inv(X'X) + sigma2*D*D'   by line 3
     # A matrix times its own transpose is positive semi-definite: leaving OLS can only add variance.
       >= sigma2*inv(X'X)   by squares
@@ -190,7 +190,7 @@ gauss_markov = Derivation(
 
 ssr_decomposition = Derivation(
     """
-    title: Any other coefficients give a larger SSR
+    title: No other coefficients give a smaller SSR
     constants: X (n x k), y, uhat (n x 1), b, betahat (k x 1)
     let SSR(b) = (y - X*b)'(y - X*b)
     assume residual: uhat = y - X*betahat

@@ -22,7 +22,7 @@ population_conditions = Derivation(
     goal second: E[(Y - beta0 - beta1*X)*X] = 0
     """,
     """
-    # At the bottom of a smooth bowl, a small move of the intercept changes nothing.
+    # The bottom of a smooth bowl is level, so the derivative for the intercept is zero there.
     diff(E[(Y - beta0 - beta1*X)^2], beta0) = 0   by flat in the intercept
     # Differentiate inside the expectation: twice the bracket, times the bracket's derivative, −1.
     => E[-2*(Y - beta0 - beta1*X)] = 0   by differentiation
@@ -163,7 +163,7 @@ intercept_bias = Derivation(
       = E[phi0 + phi1*X + eps] - beta1*E[X]   by model
     # Split the expectation and collect the terms in E[X].
       = phi0 + E[eps] - (beta1 - phi1)*E[X]   by linearity
-    # The bracket is the slope's bias. Under OR both extra terms vanish.
+    # The bracket is the slope's bias. If the causal error satisfies OR, both extra terms vanish.
       = phi0 + E[eps] - E[X]*cov(eps, X)/var(X)   by slope bias
     """,
 )

@@ -23,7 +23,7 @@ ols_intercept = Derivation(
     goal: beta0hat = mean(Y) - beta1hat*mean(X)
     """,
     f"""
-    # At the least SSR, a small move of the intercept changes nothing.
+    # SSR is level at its lowest point, so its derivative for the intercept is zero there.
     diff({SSR}, beta0hat) = 0   by first condition
     # Differentiate each square: twice the bracket, times the bracket's derivative, −1.
     => -2*sum(Y_i - beta0hat - beta1hat*X_i) = 0   by differentiation
@@ -44,7 +44,7 @@ ols_slope = Derivation(
     goal: beta1hat = sum((X_i - mean(X))*(Y_i - mean(Y)))/sum((X_i - mean(X))^2)
     """,
     f"""
-    # At the least SSR, a small move of the slope changes nothing either.
+    # At the lowest point, the derivative of SSR for the slope is zero too.
     diff({SSR}, beta1hat) = 0   by second condition
     # The bracket's derivative is now minus the regressor. Drop the factor −2.
     => sum(X_i*(Y_i - beta0hat - beta1hat*X_i)) = 0   by differentiation

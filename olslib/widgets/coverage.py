@@ -65,7 +65,9 @@ def draw(intervals: Intervals, *axes: Axes) -> None:
         segments(ax, at, low, at, high, color=BLUE, alpha=0.8, label="Covers it")
         (low, high), at = ends[~hit].T, sample[~hit]
         segments(ax, at, low, at, high, linewidth=1.5)
-        dots(ax, at, (low + high) / 2, color=ORANGE, marker="D", alpha=1, label="Misses it")
+        # A miss beyond the panel is marked at its edge, so that every one can be counted.
+        centres = np.clip((low + high) / 2, *ax.get_ylim())
+        dots(ax, at, centres, color=ORANGE, marker="D", alpha=1, label="Misses it")
 
 
 def describe(intervals: Intervals) -> str:

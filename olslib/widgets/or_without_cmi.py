@@ -63,8 +63,8 @@ def or_without_cmi() -> Explorer:
         draw=draw,
         describe=describe,
         panels=[
-            Panel("X", "Causal error, ε", (-2, 2), (-5, 5), "What we never see"),
-            Panel("X", "Y = X + ε", (-2, 2), (-7, 7), "What we see"),
+            Panel("X", "Causal error, ε", (-2, 2), (-5, 5), "The causal error, which we never see"),
+            Panel("X", "Y = X + ε", (-2, 2), (-7, 7), "The outcome"),
         ],
         alt="The causal error and the outcome, each against X. Bending the error's mean into a U "
         "leaves both regression lines where they were; tilting it moves them.",

@@ -80,7 +80,7 @@ def describe(estimates: Estimates) -> str:
     return (
         f"{world} The slopes average <b>{estimates.slopes.mean():.2f}</b>, and β₁ is {SLOPE}. "
         f"Their standard deviation is <b>{estimates.slopes.std(ddof=1):.2f}</b>, and "
-        f"σ²(X′X)⁻¹ gives {estimates.promised_sd:.2f}."
+        f"the variance formula implies {estimates.promised_sd:.2f}."
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -43,13 +44,14 @@ def draw(found: Slopes, sample: Axes, spread: Axes) -> None:
     dots(sample, found.x, found.y, markersize=4 if found.x.size < 500 else 2.5)
     counts = np.histogram(found.estimates[:, 1], EDGES)[0]
     spread.stairs(counts / counts.max(), EDGES, fill=True, color=BLUE, alpha=0.3)
-    for coefficients, colour, dashes, label in [
-        (found.estimates[0], BLUE, "-", "OLS in this sample, β̂"),
-        (PHI, GREEN, "-.", "Causal line, φ"),
-        (found.beta, INK, "--", "Population regression, β"),
+    for coefficients, colour, dashes, width, label in [
+        (found.estimates[0], BLUE, "-", 2, "OLS in this sample, β̂"),
+        (PHI, GREEN, "-.", 3.5, "Causal line, φ"),  # wide, to show under the next line
+        (found.beta, INK, "--", 1.5, "Population regression, β"),
     ]:
-        line(sample, *coefficients, color=colour, linestyle=dashes, label=label)
-        spread.axvline(coefficients[1], color=colour, linestyle=dashes)
+        look: dict[str, Any] = {"color": colour, "linestyle": dashes, "linewidth": width}
+        line(sample, *coefficients, label=label, **look)
+        spread.axvline(coefficients[1], **look)
 
 
 def describe(found: Slopes) -> str:
@@ -73,7 +75,7 @@ def three_slopes() -> Explorer:
         describe=describe,
         panels=[
             Panel("X", "Y", (0, 6), (-3, 8), "One sample"),
-            Panel("Slope", "Relative frequency", (-1.2, 2.2), (0, 1.1), "OLS in 500 samples"),
+            Panel("Slope", "Count (tallest bar = 1)", (-1.2, 2.2), (0, 1.1), "OLS in 500 samples"),
         ],
         alt="A sample with the causal, population and OLS lines, beside a histogram of OLS slopes. "
         "The histogram gathers around the population slope, wherever the causal slope may be.",

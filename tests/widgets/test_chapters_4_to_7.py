@@ -9,6 +9,7 @@ from scipy import stats
 
 import olslib
 from olslib import widgets
+from olslib.plots.style import new_figure
 
 
 def module(name):
@@ -138,6 +139,23 @@ def test_only_the_right_standard_error_restores_coverage(settings, classical, ro
     assert intervals.robust.mean(axis=1) == approx(intervals.classical.mean(axis=1))
 
 
+def test_newey_west_does_not_help_a_short_persistent_series():
+    intervals = state(
+        "coverage", problem="Serial correlation", remedy="Newey–West", strength=1, n=25
+    )
+    covers = module("coverage").covers
+    assert covers(intervals.robust).mean() <= covers(intervals.classical).mean()
+
+
+def test_every_miss_is_marked_inside_its_panel():
+    intervals = state("coverage", problem="Clusters", strength=1, n=25)
+    _, axes = new_figure(widgets.coverage().panels)
+    module("coverage").draw(intervals, *axes)
+    marks = axes[0].lines[-1].get_ydata()
+    assert len(marks) == np.sum(~module("coverage").covers(intervals.classical[:100]))
+    assert (marks.min(), marks.max()) == axes[0].get_ylim()
+
+
 def test_residuals_show_a_fan_and_runs_but_never_a_confounder():
     assert state("residual_patterns", world="Fan").breusch_pagan_p < 0.01
     assert state("residual_patterns", world="Runs").durbin_watson < 1
@@ -145,6 +163,17 @@ def test_residuals_show_a_fan_and_runs_but_never_a_confounder():
     assert healthy.breusch_pagan_p > 0.05 and 1.7 < healthy.durbin_watson < 2.3
     assert confounded.residuals == approx(healthy.residuals)
     assert confounded.slope == approx(healthy.slope + 0.8)
+
+
+def test_the_controls_in_which_the_groups_differ_shrink_the_gap_most():
+    raw = state("table_builder").raw
+    names = module("table_builder").CONTROLS
+    alone = {name: state("table_builder", **{name: True}).chosen for name in names}
+    shrinks = {name: fit.params["female"] - raw.params["female"] for name, fit in alone.items()}
+    assert set(sorted(shrinks, key=shrinks.get)[-2:]) == {"tenure", "occupation"}
+    assert shrinks["region"] < 0 and shrinks["industry"] < 0
+    gains = {name: fit.rsquared - raw.rsquared for name, fit in alone.items()}
+    assert gains["schooling"] > 2 * gains["tenure"]
 
 
 def test_no_set_of_controls_closes_the_pay_gap():

@@ -62,8 +62,10 @@ class Algebra:
             left, result = result, {}
             for (monomial1, word1), c1 in left.items():
                 for (monomial2, word2), c2 in right.items():
-                    closed, word = self._tidy(word1 + word2)
-                    monomial = merge(merge(monomial1, monomial2), closed)
+                    monomial, word = merge(monomial1, monomial2), word1 + word2
+                    if len(word) > 1:
+                        closed, word = self._tidy(word)
+                        monomial = merge(monomial, closed)
                     accumulate(result, self._without_squared_roots(monomial, word), c1 * c2)
         return result
 

@@ -6,6 +6,7 @@ from math import lcm
 import numpy as np
 
 from .errors import GiveUp
+from .polynomial import ratio
 from .surd import Exact, Surd, reciprocal, square_root
 
 Array = np.ndarray
@@ -31,9 +32,6 @@ def as_int(value: Exact) -> Exact:
     return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
 
-whole = np.frompyfunc(as_int, 1, 1)
-
-
 def row_reduce(rows: list[list[Exact]]) -> tuple[list[list[Exact]], list[int]]:
     """The reduced row echelon form without its zero rows, and each row's pivot column."""
     done: list[list[Exact]] = []
@@ -53,22 +51,30 @@ def row_reduce(rows: list[list[Exact]]) -> tuple[list[list[Exact]], list[int]]:
 
 def product(left: Array, right: Array) -> Array:
     """Multiply in whole numbers over a common denominator."""
-    entries = [*left.flat, *right.flat]
-    if left.shape[-1] == 1 or any(isinstance(x, Surd) for x in entries):
+    kinds = {*map(type, left.flat), *map(type, right.flat)}
+    if left.shape[-1] == 1 or Surd in kinds or Fraction not in kinds:
         return left @ right
-    below = [lcm(*(x.denominator for x in side.flat)) for side in (left, right)]
-    if below == [1, 1]:
-        return left @ right
-    first, second = (_over(side, common) for side, common in zip((left, right), below, strict=True))
-    return _fraction(first @ second, np.array(below[0] * below[1], dtype=object))
+    (first, below), (second, under) = _cleared(left), _cleared(right)
+    return _quotients(first @ second, np.array(below * under, dtype=object))
 
 
-def _over(value: Array, common: int) -> Array:
+def averages(weights: Array, values: Array) -> Array:
+    """For each row of whole weights, the weighted average of the rows of values."""
+    totals = weights.sum(axis=1, keepdims=True)
+    if Surd in map(type, values.flat):
+        return _quotients(weights, totals) @ values
+    numerators, below = _cleared(values)
+    return _quotients(weights @ numerators, totals * below)
+
+
+def _cleared(value: Array) -> tuple[Array, int]:
+    """Whole numbers, and their common denominator."""
+    common = lcm(*[x.denominator for x in value.flat])
     numerators = [x.numerator * (common // x.denominator) for x in value.flat]
-    return np.array(numerators, dtype=object).reshape(value.shape)
+    return np.array(numerators, dtype=object).reshape(value.shape), common
 
 
-_fraction = np.frompyfunc(Fraction, 2, 1)
+_quotients = np.frompyfunc(ratio, 2, 1)
 
 
 def inverse(value: Array) -> Array:

@@ -13,8 +13,18 @@ from fractions import Fraction
 import numpy as np
 
 from .errors import Budget, GiveUp
-from .matrices import Array, as_int, effort, inverse, is_definite, product, roots, row_reduce, whole
-from .surd import Exact
+from .matrices import (
+    Array,
+    as_int,
+    averages,
+    effort,
+    inverse,
+    is_definite,
+    product,
+    roots,
+    row_reduce,
+)
+from .surd import Exact, Surd
 from .tree import OPEN, SCALAR, Index, Node, Shape, Statement
 
 
@@ -174,7 +184,7 @@ class Model:
         return value.reshape(len(value), *lengths, *value.shape[2:])
 
     def _apply(self, name: str, point: tuple[Exact, ...]) -> Exact:
-        if not all(isinstance(x, int | Fraction) for x in point):
+        if Surd in map(type, point):
             raise GiveUp
         entry = name, ", ".join(map(str, point))
         if entry not in self.functions:
@@ -192,10 +202,12 @@ class Model:
 
     def cells(self, values: list[Array]) -> list[list[int]]:
         """The outcomes, grouped by what these values are in them."""
+        if not values:
+            return [list(range(len(self.weights)))]
         groups: dict[tuple, list[int]] = {}
         for outcome in range(len(self.weights)):
             seen = [x for value in values for x in value[outcome % len(value)].flat]
-            if not all(isinstance(x, int | Fraction) for x in seen):
+            if Surd in map(type, seen):
                 raise GiveUp
             groups.setdefault(tuple(seen), []).append(outcome)
         return list(groups.values())
@@ -205,17 +217,18 @@ class Model:
             return value
         self.budget.spend(2 * value.size)
         cells = self.cells([self.value(node) for node in given])
-        result = np.empty_like(value)
-        for cell in cells:
-            total = sum(self.weights[outcome] for outcome in cell)
-            result[cell] = whole(
-                np.sum([value[o] * self.weights[o] for o in cell], axis=0) * Fraction(1, total)
-            )
-        return result[:1] if len(cells) == 1 else result
+        weights = np.zeros((len(cells), len(value)), dtype=object)
+        cell_of = [0] * len(value)
+        for at, cell in enumerate(cells):
+            for outcome in cell:
+                weights[at, outcome], cell_of[outcome] = self.weights[outcome], at
+        means = averages(weights, value.reshape(len(value), -1)).reshape(-1, *value.shape[1:])
+        return means if len(cells) == 1 else means[cell_of]
 
     def _covariance(self, first: Array, last: Array, node: Node) -> Array:
-        first, last = first - self._average(first, node), last - self._average(last, node)
-        spread = self._average(self._product(first, last.swapaxes(-1, -2)), node)
+        last = last.swapaxes(-1, -2)
+        means = self._product(self._average(first, node), self._average(last, node))
+        spread = self._average(self._product(first, last), node) - means
         size = self.sizes[node.index.over] if node.index else 0
         return spread * Fraction(size, size - 1) if size else spread
 

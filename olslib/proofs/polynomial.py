@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cache
 
 from .errors import GiveUp
 from .tree import SCALAR, Index, Shape
@@ -110,8 +111,8 @@ def leading(poly: Poly) -> Fraction:
 
 def ratio(top: Number, bottom: Number) -> Number:
     """An exact quotient, kept as an int where it is one, since ints are far faster."""
-    if isinstance(top, int) and isinstance(bottom, int) and top % bottom == 0:
-        return top // bottom
+    if isinstance(top, int) and isinstance(bottom, int):
+        return Fraction(top, bottom) if top % bottom else top // bottom
     value = Fraction(top, bottom)
     return value.numerator if value.denominator == 1 else value
 
@@ -142,6 +143,8 @@ def merge(left: Monomial, right: Monomial, sign: int = 1) -> Monomial:
     """The product of two monomials or, with sign -1, their quotient."""
     if not right:
         return left
+    if not left and sign == 1:
+        return right
     powers = dict(left)
     for atom, power in right:
         powers[atom] = powers.get(atom, 0) + sign * power
@@ -149,14 +152,19 @@ def merge(left: Monomial, right: Monomial, sign: int = 1) -> Monomial:
 
 
 def shifted(poly: Poly, monomial: Monomial, sign: int = 1) -> Poly:
+    if not monomial:
+        return dict(poly)
     return {(merge(own, monomial, sign), word): c for (own, word), c in poly.items()}
 
 
 def content(poly: Poly) -> Monomial:
     """The greatest monomial that divides every term, leaving no negative power."""
-    powers = [dict(monomial) for monomial, _ in poly]
-    lowest = {atom: min(p.get(atom, 0) for p in powers) for own in powers for atom in own}
-    return tuple(sorted(item for item in lowest.items() if item[1]))
+    powers: dict[Atom, list[int]] = {}
+    for monomial, _ in poly:
+        for atom, power in monomial:
+            powers.setdefault(atom, []).append(power)
+    lowest = ((atom, min(seen), len(seen) == len(poly)) for atom, seen in powers.items())
+    return tuple(sorted((atom, power) for atom, power, in_all in lowest if in_all or power < 0))
 
 
 def factors(term: Term) -> list[Atom]:
@@ -206,6 +214,7 @@ def quotient(top: Poly, bottom: Poly) -> Poly | None:
     """`top / bottom` if that is a polynomial. `bottom` has no matrices and no content."""
     order = sorted(set(atoms(bottom)))
 
+    @cache
     def rank(term: Term) -> tuple[list[int], Term]:
         powers = dict(term[0])
         return [powers.get(atom, 0) for atom in order], term

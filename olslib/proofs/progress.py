@@ -44,7 +44,7 @@ class Progress:
         total = _work(self.needed)
         done: float = 0
         with suppress(GiveUp, IllFormed):
-            done = _START * self._has_started()
+            done = _START * self._steps_begun()
             done = max(done, self._work_done())
         return min(done, total) / (total + _FINISH)
 
@@ -61,15 +61,22 @@ class Progress:
         ends = [end for chain in self.chains for end in (chain.left, chain.right) if end != side]
         return next((e for e in ends[::-1] if established.point(e) == established.point(far)), far)
 
-    def _has_started(self) -> bool:
-        """Whether equalities turn a term of the goal into something else, or split one usefully."""
-        sides = self.goal.left, self.goal.right
-        left, right = (self._far_end(side, ("=",)) for side in sides)
-        return (
-            self._uses_up(relate(left, "=", right))
-            or self._splits(sides[0], left, sides[1])
-            or self._splits(sides[1], right, sides[0])
-        )
+    def _steps_begun(self) -> int:
+        """One if equalities turn a term of the goal into something else, or split one usefully.
+
+        If they leave no more terms than they found, it is the number of citations that they took.
+        """
+        goal, gap = self.goal, self.established.gap
+        left, right = (self._far_end(side, ("=",)) for side in (goal.left, goal.right))
+        rest = relate(left, "=", right)
+        if not self._uses_up(rest):
+            ends = ((goal.left, left, goal.right), (goal.right, right, goal.left))
+            return any(self._splits(*end) for end in ends)
+        shift = Statement(relate(goal.left, "=", goal.right).difference, "=", rest.difference)
+        cited = [name for name in self.needed if name not in _WORK]
+        if len(gap(rest)) <= len(gap(goal)) and self.grounds.suffice(shift, cited, GLANCE):
+            return max(1, len(self.grounds.pared(shift, cited, GLANCE)))
+        return 1
 
     def _uses_up(self, rest: Statement) -> bool:
         return bool(self.established.gap(self.goal).keys() - self.established.gap(rest).keys())

@@ -17,6 +17,7 @@ from .squares import chain, matrix_chain, multiplied
 from .tree import SCALAR, Node, Statement, is_zero
 
 GLANCE, QUICK, THOROUGH = 16, 60, 600  # how many terms a search may expand
+_TRACED = ("tr", "E", "var", "cov")
 
 
 def proves(
@@ -41,6 +42,8 @@ class _Prover(Signs):
         self, goal: Statement, facts: list[Statement], allowed: frozenset[str], effort: int
     ) -> None:
         self._squeezes = any(fact.relation in (">=", "<=") for fact in facts)
+        if not any(node.op in _TRACED for s in [goal, *facts] for node in s.walk()):
+            allowed -= {rules.TRACE}  # turning products round would only widen the search
         facts = facts + [implied for fact in facts for implied in consequences(fact, allowed)]
         super().__init__(Equations(facts, goal, allowed, effort), facts)
 

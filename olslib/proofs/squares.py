@@ -37,7 +37,7 @@ def classical(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
     for node in nodes:
         if node.op in ("E", "sum", "mean") and node.args[0].op == "abs":
             yield add(node, Node("abs", (replace(node, args=node.args[0].args),)), "-")
-    for inner in _inner_products(nodes):
+    for inner in _inner_products(statement, nodes):
         yield from (inner(root, root) for root in roots)
         for a, b in combinations(roots, 2):
             if a.shape == b.shape and inner(a, a).shape == SCALAR:
@@ -52,7 +52,7 @@ def completed(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
     roots = _roots(statement, nodes)
     pairs = [(a, b) for a, b in combinations(roots, 2) if a.shape == b.shape]
     pairs += [(root, number(1)) for root in roots if root.shape == SCALAR]
-    for inner in _inner_products(nodes):
+    for inner in _inner_products(statement, nodes):
         for gap in (add(a, b, op) for a, b in pairs for op in "-+"):
             yield inner(gap, gap)
 
@@ -92,14 +92,17 @@ def _inverse_root(node: Node) -> list[Node]:
     return [times(multiplied(factors[1:]), node)] if len(factors) > 1 else []
 
 
-def _inner_products(nodes: list[Node]) -> list[InnerProduct]:
+def _inner_products(statement: Statement, nodes: list[Node]) -> list[InnerProduct]:
     averages = [n for n in nodes if n.op in ("E", "sum", "mean", *MOMENTS)]
     kinds = dict.fromkeys(
         Node("sum" if n.index else "E", index=n.index, given=n.given) for n in averages
     )
-    products: list[InnerProduct] = [_plain]
+    # A claim about plain expectations is not helped by a square that is itself random.
+    settled = Node("E") in kinds and not statement.difference.sources
+    products: list[InnerProduct] = [_of_constants if settled else _plain]
     for kind in kinds:
-        products += [_averaged(kind, _plain), _covariance(kind)]
+        if not (settled and kind.given):
+            products += [_averaged(kind, _plain), _covariance(kind)]
         if kind.given and Node("E") in kinds:
             products.append(_averaged(Node("E"), _covariance(kind)))
     return products
@@ -107,6 +110,11 @@ def _inner_products(nodes: list[Node]) -> list[InnerProduct]:
 
 def _plain(a: Node, b: Node) -> Node:
     return times(transpose(a), b)
+
+
+def _of_constants(a: Node, b: Node) -> Node:
+    product = _plain(a, b)
+    return number(0, product.shape) if product.sources else product
 
 
 def _averaged(kind: Node, inner: InnerProduct) -> InnerProduct:

@@ -132,7 +132,7 @@ class Theorem:
     def _example(self) -> Example:
         nodes = [target.difference for target in self._targets]
         nodes += [node for node in self.declarations.scope.values.values() if node.symbol]
-        found = list(islice(self.setting.examples(nodes, BRIEF), 12))
+        found = list(islice(self.setting.examples(nodes, BRIEF), 6))
         return max(found, key=Example.variety) if found else next(self.setting.examples(nodes))
 
     def _follows(self, result: Named) -> bool:

@@ -137,7 +137,7 @@ def _judge_number(
     within: float | None,
     mistakes: Sequence[Mistake],
 ) -> Finding:
-    def matches(target: Any, figures: int = FIGURES) -> bool:
+    def matches(target: Any, figures: int = FIGURES, within: float | None = within) -> bool:
         target = np.asarray(target, float)
         if target.shape != got.shape:
             return False
@@ -150,7 +150,8 @@ def _judge_number(
     evidence = f"Yours is {show(got, 6)}."
     slips = [Mistake(slip.label, slip.answer(expected), slip.advice) for slip in SLIPS]
     for mistake in [*mistakes, *slips]:
-        if matches(mistake.answer):
+        # A slip such as per cent for a proportion scales the rounding error too.
+        if matches(mistake.answer) or matches(mistake.answer, within=None):
             return wrong(mistake.label, mistake.advice, evidence)
     if matches(expected, figures=2):
         advice = f"It is rounded too far: give at least {FIGURES} significant figures."

@@ -31,6 +31,11 @@ def test_numbers(notebook, value, earned, mistake):
     assert "541" not in outcome.diagnosis
 
 
+def test_a_rounded_slip_of_scale_is_named_under_an_absolute_tolerance(notebook):
+    outcome = notebook("a = 41.4", 'check.number("a", 0.41412, within=0.005, points=2)')
+    assert (outcome.earned, outcome.mistake) == (0, "per cent for a proportion")
+
+
 def test_arrays_and_absolute_tolerances(notebook):
     test = 'check.number("a", [1, 0], within=0.1, points=2)'
     assert notebook("a = pd.Series([1.05, -0.05])", test).earned == 2

@@ -3,23 +3,29 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
+from . import rules
 from .citations import resolve
 from .declarations import Named
-from .errors import MAX_STEPS, IllFormed, UnsizedIdentity
+from .errors import MAX_STEPS, GiveUp, IllFormed, UnsizedIdentity
 from .established import Established, composed
 from .grounds import Grounds
 from .justify import Justification
-from .reader import RELATIONS, define, read_chain
+from .reader import RELATIONS, define, read_chain, read_statements
 from .report import STATED, Line
 from .script import Step
 from .setting import ILL_FORMED, UNVERIFIED, Setting, Verdict
 from .shapes import relate
+from .spelling import spell
 from .tree import Index, Node, Statement
 
 _PROSE = re.compile(r"[A-Za-z]{2,}( (?!by )[A-Za-z]+,?){2,}( .*)?")
-_MOST_SEARCHES = 15  # failed steps in one proof that get the full search for what is wrong
+_BRACKETED = re.compile(r"\s[(\[]([A-Za-z][\w .-]+)[)\]]$")
+_SIDES = ("LHS", "RHS")
+_MOST_SEARCHES = 15  # failed steps in one proof that get a search for what is wrong
+_PATIENT_SEARCHES = 2  # and those for which it is a long one
 
 
 class _Result(NamedTuple):
@@ -54,6 +60,10 @@ class Checker:
             self.scope.indices.setdefault(
                 "j", Index("j", next(iter(self.scope.indices.values())).over)
             )
+        targets = [target for goal in goals for target in goal.statements]
+        for name, side in zip(_SIDES, (targets[0].left, targets[0].right), strict=True):
+            if len(targets) == 1 and not side.free:
+                self.scope.values.setdefault(spell(name), Node("let", (side,), side.shape, name))
         self.established = Established(grounds.free_rules)
         self.lines: list[Line] = []
         self._chain: _Chain | None = None
@@ -63,7 +73,7 @@ class Checker:
     def run(self, steps: list[Step]) -> None:
         for step in steps[:MAX_STEPS]:
             try:
-                self._define(step) if step.is_let else self._step(step)
+                self._define(step) if step.is_let else self._step(self._tidied(step))
             except IllFormed as error:
                 self.lines.append(Line(step, ILL_FORMED, str(error), column=error.column))
                 self._chain = self._chain if step.is_let else None
@@ -71,8 +81,23 @@ class Checker:
             message = f"A proof may have {MAX_STEPS} steps at most."
             self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, message))
 
+    def _tidied(self, step: Step) -> Step:
+        """Take `(LIE)` at the end of a line as its reason, and keep labels apart from rules."""
+        step = replace(step, label=f"({step.label})") if step.label in rules.ALL else step
+        if not step.reason and (match := _BRACKETED.search(step.maths)):
+            known = self.grounds.citable.keys() | self._results.keys()
+            try:
+                read_chain(match[1], self.scope)
+            except IllFormed:
+                if match[1] in known or rules.rule_named(match[1]):
+                    return replace(step, maths=step.maths[: match.start()], reason=match[1])
+        return step
+
     def _define(self, step: Step) -> None:
         scope = self.scope.copy()
+        name = spell(step.maths.partition("=")[0].strip(" :"))
+        if name.stem in _SIDES and name not in self.setting.scope.values:
+            scope.values.pop(name, None)  # the student's own meaning comes first
         statement = define(step.maths, scope)
         self.setting.require_defined(statement)
         self.scope = scope
@@ -183,7 +208,8 @@ class Checker:
         citable = {name: Named("line", name, r.statements) for name, r in self._results.items()}
         citable |= self.grounds.citable
         abbreviations = [node.name for node in self.scope.values.values() if node.op == "let"]
-        cited = resolve(step.reason, citable, [*abbreviations, *self.scope.functions])
+        abbreviations += self.scope.functions
+        cited = resolve(step.reason, citable, abbreviations, partial(self._quoted, citable))
         copied = [name for name, named in self.grounds.citable.items() if claim in named.statements]
         cited.names += copied[:1] if not cited.names else []  # it needs no reason
         # Hints draw on the hypotheses and the student's latest sound results.
@@ -194,8 +220,18 @@ class Checker:
         grounds = replace(self.grounds, citable={n: c for n, c in citable.items() if n in offered})
         return Justification(claim, cited, needs, grounds, self.cap)
 
+    def _quoted(self, citable: dict[str, Named], phrase: str) -> list[str]:
+        """The hypothesis, or else the sound result, that a reason writes out in place of a name."""
+        names = [*self.grounds.citable, *(n for n, r in self._results.items() if r.sound)]
+        with suppress(IllFormed, GiveUp):
+            for quote in read_statements(phrase, self.scope) if "=" in phrase else ():
+                for name in names:
+                    if any(self.established.gives(s, quote) for s in citable[name].statements):
+                        return [name]
+        return []
+
     def _searched(self, justification: Justification) -> Verdict:
         self._searches += 1
         if self._searches > _MOST_SEARCHES:
             return Verdict(UNVERIFIED, "This does not follow at once. Mend the lines above first.")
-        return justification.searched(self.setting)
+        return justification.searched(self.setting, patient=self._searches <= _PATIENT_SEARCHES)

@@ -1,7 +1,7 @@
 """Work out what a reason such as "LIE and the model" cites."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -17,6 +17,7 @@ _USUAL_NAMES = {
 _DEFINING = r"\b(def(n|inition)?s?|defining|substitut\w*|plug\w*|formula|equation|expand\w*)\b"
 _FILLER = r"\b(the|of|for|in|on|a|an|by|both|sides?|again|twice|given|part"
 _FILLER += r"|assumptions?|hypothes[ie]s|conditions?|results?|lemma|facts?)\b"
+_ASSUMING = r"\b(assumptions?|hypothes[ie]s|given)\b"
 _LINE = r"(?:^|\b(?:lines?|steps?|eq|equations?) ?)(\d+(?: \d+)*)\b"
 _ABOVE = r"\b(above|previous|last|earlier)( line| result| chain| step)?\b"
 
@@ -29,14 +30,20 @@ class Citations:
     rules: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
-    vague: bool = False  # "by definition", which offers every definition
+    vague: bool = False  # as in "by assumption", which offers more than the step needs
 
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|\*", plain(text).lower()))
 
 
-def resolve(reason: str, citable: Mapping[str, Named], abbreviations: Iterable[str]) -> Citations:
+def resolve(
+    reason: str,
+    citable: Mapping[str, Named],
+    abbreviations: Iterable[str],
+    quoted: Callable[[str], list[str]],
+) -> Citations:
+    """`quoted` names the results that a phrase such as "E[u] = 0" writes out."""
     found = Citations()
     aliases = {
         _words(alias): name
@@ -50,8 +57,15 @@ def resolve(reason: str, citable: Mapping[str, Named], abbreviations: Iterable[s
         if whole
         else re.split(r"[,;&+](?![^(\[]*[)\]])|\b(?:and|then|with|plus)\b", reason)
     ):
-        if _words(phrase):
+        if names := quoted(phrase):
+            found.names += names
+        elif _words(phrase):
             _resolve_phrase(phrase, aliases, citable, list(abbreviations), found)
+    # A label such as "tower" may mean the student's line or the rule, but is not both for free.
+    for name in found.names:
+        if name in citable and citable[name].kind == "line" and (rule := rules.rule_named(name)):
+            found.rules.append(rule)
+            found.vague = True
     stated = [s for name in found.names if name in citable for s in citable[name].statements]
     if any(statement.relation == "uncorrelated" for statement in stated):
         found.extras.append(rules.COVARIANCE)
@@ -86,14 +100,17 @@ def _resolve_phrase(
     if not names and re.fullmatch(_DEFINING, rest):
         names, found.vague = [name for name, named in citable.items() if _defined(named)], True
         found.extras.append(rules.COVARIANCE)
+    if not names and not rest and re.search(_ASSUMING, words):
+        names, found.vague = [name for name, n in citable.items() if n.kind == "assume"], True
     found.names += names
     found.rules += [rule] if rule else []
-    if names and (extra := rules.rule_named(phrase)):
+    stated = all(name in citable and citable[name].kind != "line" for name in names)
+    if names and stated and (extra := rules.rule_named(phrase)):
         found.extras.append(extra)
     harmless = not rest or set(typed) & set(abbreviations) or re.search(_DEFINING, rest)
     if names:
         return
-    near = get_close_matches(re.sub(_DEFINING, "", rest).strip(), aliases, n=1, cutoff=0.9)
+    near = get_close_matches(re.sub(_DEFINING, "", rest).strip(), aliases, n=1, cutoff=0.85)
     found.names += [aliases[alias] for alias in near]  # a plural, or another spelling
     if not (near or rule or harmless):
         found.unknown.append(phrase.strip(" ()[]."))

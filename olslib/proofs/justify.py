@@ -53,9 +53,9 @@ class Justification:
             return self._accepted(needed)
         return self._noted(Verdict(UNJUSTIFIED, self._advice(needed)), self.names)
 
-    def searched(self, setting: Setting) -> Verdict:
+    def searched(self, setting: Setting, patient: bool) -> Verdict:
         grounds = self.grounds.granting(self.extra)
-        verdict = setting.decide(self.claim, self.extra)
+        verdict = setting.decide(self.claim, self.extra, patient)
         worth_another_try = verdict.status != FALSE and grounds.cost(self.names) <= self.cap
         if worth_another_try and grounds.suffice(self.claim, self.names, THOROUGH):
             return self._accepted(self.names)

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 from . import rules
 from .errors import GiveUp, IllFormed
 from .established import Established
 from .grounds import Grounds
-from .polynomial import atoms, key, monic
+from .polynomial import Atom, Poly, factors, key, monic
 from .prover import GLANCE
 from .shapes import relate
-from .tree import FLIPPED, Node, Statement, summands
+from .tree import FLIPPED, Node, Statement, is_zero, summands
 
 # Work is counted in citations. The work in a square is finding it, not saying that it is positive.
 _WORK = {rules.SQUARES: 0.25, rules.INSIGHT: 1.25, rules.CLASSICAL: 1.25}
@@ -44,8 +45,9 @@ class Progress:
         total = _work(self.needed)
         done: float = 0
         with suppress(GiveUp, IllFormed):
-            done = _START * self._steps_begun()
-            done = max(done, self._work_done())
+            lemmas = self._lemmas()
+            done = _START * self._steps_begun(lemmas)
+            done = max(done, self._work_done(lemmas))
         return min(done, total) / (total + _FINISH)
 
     def _far_end(self, side: Node, onward: tuple[str, ...]) -> Node:
@@ -61,22 +63,36 @@ class Progress:
         ends = [end for chain in self.chains for end in (chain.left, chain.right) if end != side]
         return next((e for e in ends[::-1] if established.point(e) == established.point(far)), far)
 
-    def _steps_begun(self) -> int:
-        """One if equalities turn a term of the goal into something else, or split one usefully.
-
-        If they leave no more terms than they found, it is the number of citations that they took.
-        """
-        goal, gap = self.goal, self.established.gap
+    def _steps_begun(self, lemmas: list[Statement]) -> int:
+        """How many citations have gone into changing the goal's terms, without finishing."""
+        goal = self.goal
         left, right = (self._far_end(side, ("=",)) for side in (goal.left, goal.right))
         rest = relate(left, "=", right)
-        if not self._uses_up(rest):
-            ends = ((goal.left, left, goal.right), (goal.right, right, goal.left))
-            return any(self._splits(*end) for end in ends)
-        shift = Statement(relate(goal.left, "=", goal.right).difference, "=", rest.difference)
+        ends = ((goal.left, left, goal.right), (goal.right, right, goal.left))
+        begun = int(self._uses_up(rest) or any(self._splits(*e) or _regroups(*e) for e in ends))
+        changes = list(filter(self._bears_on_goal, lemmas))
+        if self._uses_up(rest):
+            changes.append(Statement(replace(goal, relation="=").difference, "=", rest.difference))
+        return max([begun, *map(self._citations_in, changes)])
+
+    def _bears_on_goal(self, lemma: Statement) -> bool:
+        """Whether it rewrites an average in the goal, or says that a bracket there averages zero."""
+        gap, form = self.established.gap, self.established.algebra.form
+        brackets = [form(node) for node in self.goal.walk() if node.op in ("+", "-")]
+        vanishes = is_zero(lemma.right) and lemma.left.op in ("E", "sum", "mean")
+        return lemma.relation == "=" and (
+            bool(_averages([gap(self.goal)]) & _averages([gap(lemma)]))
+            or (vanishes and form(lemma.left.args[0]) in brackets)
+        )
+
+    def _citations_in(self, change: Statement) -> int:
+        """One at most if it adds terms, since any hypothesis can be cited to add a zero."""
         cited = [name for name in self.needed if name not in _WORK]
-        if len(gap(rest)) <= len(gap(goal)) and self.grounds.suffice(shift, cited, GLANCE):
-            return max(1, len(self.grounds.pared(shift, cited, GLANCE)))
-        return 1
+        if not self.grounds.suffice(change, cited, GLANCE):
+            return 0
+        count = len(self.grounds.pared(change, cited, GLANCE))
+        before, after = map(self.established.algebra.form, (change.left, change.right))
+        return count if len(after) <= len(before) else min(count, 1)
 
     def _uses_up(self, rest: Statement) -> bool:
         return bool(self.established.gap(self.goal).keys() - self.established.gap(rest).keys())
@@ -88,20 +104,20 @@ class Progress:
             {key(poly): poly for term in summands(node) if (poly := monic(form(term)))}
             for node in (side, written, other)
         )
-        if len(after) <= len(before) or before.keys() <= after.keys():
+        kept = before.keys() <= after.keys() or set(summands(side)) <= set(written.walk())
+        if kept or len(after) <= len(before):
             return False
         known = [form(other), *(form(s.difference) for s in self.stated if s.relation == "=")]
-        averages = {atom for poly in known for atom in atoms(poly) if atom.kind in ("E", "sum")}
+        averages = _averages(known)
         return any(
-            text in wanted or (len(poly) == 1 and not averages.isdisjoint(atoms(poly)))
+            text in wanted or (len(poly) == 1 and averages & _averages([poly]))
             for text, poly in after.items()
             if text not in before
         )
 
-    def _work_done(self) -> float:
+    def _work_done(self, lemmas: list[Statement]) -> float:
         usable = [*self.needed, *sorted(rules.included(self.needed) - self.grounds.free_rules)]
         shown = [name for name in usable if name != rules.INSIGHT]
-        lemmas = self._lemmas()
         helped = self.grounds.granting(lemmas)
         for rest in self._remainders():
             moved = bool(lemmas) or not self.established.gives(rest, self.goal)
@@ -145,3 +161,21 @@ class Progress:
             for name, named in grounds.citable.items()
             if name in self.needed
         )
+
+
+def _averages(polys: list[Poly]) -> set[frozenset[Atom]]:
+    """The expectations and sums in each term that has any."""
+    terms = (factors(term) for poly in polys for term in poly)
+    return {frozenset(a for a in term if a.kind in ("E", "sum")) for term in terms} - {frozenset()}
+
+
+def _regroups(side: Node, written: Node, other: Node) -> bool:
+    """Whether what the other side squares has been added and subtracted inside a square."""
+    before, after, wanted = (
+        [set(summands(node.args[0])) for node in end.walk() if node.op == "^"]
+        for end in (side, written, other)
+    )
+    return any(
+        old < new and old | want <= new and new not in before and not want <= old
+        for old, new, want in product(before, after, wanted)
+    )

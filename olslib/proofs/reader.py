@@ -11,8 +11,9 @@ from lark import Token, Tree
 
 from . import shapes
 from .derivative import derivative
-from .errors import MAX_DEPTH, MAX_EXPONENT, IllFormed, UnsizedIdentity
+from .errors import MAX_DEPTH, MAX_EXPONENT, MAX_LINE, IllFormed, UnsizedIdentity
 from .grammar import parse
+from .pasted import unpasted
 from .scope import Macro, Scope
 from .spelling import plain, spell
 from .tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number, reindexed
@@ -25,6 +26,7 @@ _DEFINITION = re.compile(r"\s*([^\s=:(),]+)\s*(?:\(([^()]*)\))?\s*:?=(.*)", re.D
 
 def _parse(text: str, scope: Scope) -> Tree:
     """Respell a few habits first. Each keeps its length, so that an error's column is right."""
+    text = unpasted(text) if len(text) <= MAX_LINE else text
     habits = [(r"(sum|Σ|∑)_\{(\w)\s*=\s*1\}\^(\w|\{\w\})", r"\1_\2")]
     habits += [(rf"(?<=[^\W\d_E])\[({letter})\]", r"_\1") for letter in scope.indices]
     if spell("sigma2") in scope.values and spell("sigma") not in scope.values:

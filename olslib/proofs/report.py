@@ -7,6 +7,7 @@ from html import escape
 
 from .example import Example
 from .latex import RELATIONS, latex
+from .pasted import unpasted
 from .script import Step
 from .setting import FALSE, ILL_FORMED, UNVERIFIED, VERIFIED
 from .tree import Node, Statement
@@ -127,7 +128,7 @@ class Line:
         """The line as typed, with the place of the fault marked."""
         if self.column is None:
             return f"<code>{words(self.text[:300])}</code>"
-        at = self.text.find(self.step.maths) + self.column
+        at = unpasted(self.text).find(self.step.maths) + self.column
         before, fault, after = self.text[:at], self.text[at : at + 1], self.text[at + 1 :]
         return f"<code>{words(before)}<mark>{words(fault or '…')}</mark>{words(after)}</code>"
 

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from .errors import MAX_LINE, MAX_STEPS
+from .pasted import unpasted
 
 _IGNORED = re.compile(
     r"%%proof\b.*|raise NotImplementedError.*|YOUR (CODE|ANSWER) HERE|\.\.\.|pass"
-    r"|(q\.?e\.?d|proof)[.:]?|[∎□■]",
+    r"|(q\.?e\.?d|proof)[.:]?|[∎□■]|\\(begin|end)\{\w+\*?\}",
     re.IGNORECASE,
 )
 _IMPLIES = r"<?==?>|[⇒⟹⇔⟺∴]|->"
@@ -15,9 +16,12 @@ _LEAD = re.compile(
     rf"\s*(?:({_IMPLIES})|(?:so|hence|thus|therefore|then)\b[,:]?)\s*", re.IGNORECASE
 )
 _RELATION = re.compile(r"\s*(==?|>=|<=|!=|[<>≥≤≠⩾⩽⪰⪯≻≺])")
-_LABEL = re.compile(r"\s*(?:\(?(\w[\w -]*?)\)?\s*:(?!=)|\((\d+)\)\s(?!\s*[-+*/^])|(\d+)[.)]\s)")
+_ITEM = r"(\d+|[a-d]|i{1,3}|iv)"
+_LABEL = re.compile(
+    rf"\s*(?:\(?(\w[\w -]*?)\)?\s*:(?!=)|\({_ITEM}\)\s(?!\s*[-+*/^=<>])|{_ITEM}[.)]\s)"
+)
 _TRAILING_LABEL = re.compile(r"\s{2,}\((\d+|\*)\)\s*$")
-_REASON = re.compile(r"[,;]?\s*[(\[]?(?<!\w)(by|using|from|since|because)\b:?", re.IGNORECASE)
+_REASON = re.compile(r"[,;]?\s*[(\[]?(?<!\w)(by|using|from|since|because|as)\b:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,8 @@ def _logical_lines(proof: str) -> list[tuple[str, str]]:
         text = text.rstrip()[: 2 * MAX_LINE]
         if comment.strip() and not re.match(r"#* ?(BEGIN|END) SOLUTION| YOUR CODE", comment):
             above.append(comment.strip("# "))
-        if not text.strip() or _IGNORED.fullmatch(text.strip()):
+        bare = unpasted(text).strip()
+        if not bare or _IGNORED.fullmatch(bare):
             continue
         if lines and len(lines[-1][0]) <= MAX_LINE and _continues(lines[-1][0], text):
             earlier, said = lines.pop()
@@ -79,6 +84,7 @@ def _steps_on(line: str, comment: str, number: int) -> list[Step]:
     text, label, reason = line.strip(), "", ""
     if len(line) > MAX_LINE:
         return [Step(number, text, line)]  # the grammar refuses it
+    line = unpasted(line)
     if match := _TRAILING_LABEL.search(line):
         line, label = line[: match.start()], match[1]
     if (match := _LABEL.match(line)) and not _REASON.search(match[0]) and not _LEAD.match(line):

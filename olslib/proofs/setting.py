@@ -56,10 +56,11 @@ class Setting:
         refuted = search.counterexample(need, self.facts, self.scope.symbols, search.BRIEF // 3, 30)
         return not refuted and proves(need, self.facts, rules.ALL, THOROUGH // 3)
 
-    def decide(self, claim: Statement, extra: list[Statement]) -> Verdict:
+    def decide(self, claim: Statement, extra: list[Statement], patient: bool = True) -> Verdict:
         """Whether a claim follows from everything. Cheap attempts come before dear ones."""
         facts = self.facts + extra
-        for proof, effort, patience in ((QUICK, search.BRIEF, 8), (THOROUGH, search.LONG, 150)):
+        rounds = [(QUICK, search.BRIEF, 8)] + [(THOROUGH, search.LONG, 150)] * patient
+        for proof, effort, patience in rounds:
             if proves(claim, facts, rules.ALL, proof):
                 return Verdict(VERIFIED)
             model = search.counterexample(claim, facts, self.scope.symbols, effort, patience)

@@ -151,7 +151,9 @@ def is_zero(node: Node) -> bool:
 
 def summands(node: Node) -> list[Node]:
     """The terms of a sum as it is written, without their signs."""
-    return [*summands(node.args[0]), node.args[1]] if node.op in ("+", "-") else [node]
+    if node.op not in ("+", "-"):
+        return [node]
+    return [term for arg in node.args for term in summands(arg)]
 
 
 def reindexed(node: Node, old: Index, new: Index) -> Node:

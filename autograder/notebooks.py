@@ -42,7 +42,12 @@ class SavedNotebook:
 
 
 def parse_notebook(data: bytes) -> SavedNotebook:
-    content = _mapping(_json(data))
+    encoding = json.detect_encoding(data)
+    try:
+        text = data.decode(encoding, "surrogatepass")
+    except UnicodeDecodeError:  # as some Windows editors save
+        text = data.decode(encoding := "cp1252", "replace")
+    content = _mapping(_json(text))
     cells = content.get("cells")
     if "worksheets" in content:  # version 3 of the format
         sheets = [_mapping(sheet) for sheet in _sequence(content["worksheets"])]
@@ -58,7 +63,8 @@ def parse_notebook(data: bytes) -> SavedNotebook:
             f"has more than {MAX_TEXT:,} characters in its cells, which is the limit"
         )
     quirks = {
-        "a byte order mark": json.detect_encoding(data) != "utf-8",
+        "a byte order mark": encoding not in ("utf-8", "cp1252"),
+        "an encoding other than UTF-8": encoding == "cp1252",
         "an old notebook format": "worksheets" in content,
         "old nbgrader labels": any(
             c.grade_id and c.nbgrader.get("schema_version") != 3 for c in saved
@@ -71,13 +77,13 @@ def parse_notebook(data: bytes) -> SavedNotebook:
     )
 
 
-def _json(data: bytes) -> Any:
-    if not data.strip():
+def _json(text: str) -> Any:
+    if not text.strip():
         raise NotANotebook("is empty")
-    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_VALUES:
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise NotANotebook(f"holds more than {MAX_VALUES:,} values, which is the limit")
     try:
-        return json.loads(data, strict=False)
+        return json.loads(text, strict=False)
     except RecursionError:
         raise NotANotebook("is nested too deeply to be a notebook") from None
     except json.JSONDecodeError as error:
@@ -85,7 +91,7 @@ def _json(data: bytes) -> Any:
             raise NotANotebook(f"is not a notebook: it starts with {error.doc[:20]!r}") from None
         raise NotANotebook(f"is cut short or damaged at line {error.lineno}") from None
     except ValueError:
-        raise NotANotebook("is not a notebook: it is not UTF-8 text") from None
+        raise NotANotebook("is not a notebook: it holds a number that is too long") from None
 
 
 def _cell(cell: dict[str, Any]) -> SavedCell:

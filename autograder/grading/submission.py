@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from autograder import engine
 from autograder.engine.types import Role
+from autograder.grading.reach import out_of_reach
 from autograder.master import GRADED, Master, MasterNotebook
 from autograder.notebooks import MAX_BYTES
 from autograder.pages.markup import pictures_in
@@ -14,9 +15,12 @@ from autograder.submission.archives import unpack
 from autograder.submission.find import find_notebooks
 from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline
+from autograder.submission.paths import localise_paths
 from autograder.submission.repaired import Repaired
 
 PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)
+# Colab's own package only fetches files, which are here already.
+NOT_INSTALLED = re.compile(r"No module named '(?!google\b)([\w.]{1,50})'")
 ROLES: dict[str, Role] = {
     "setup": "setup",
     "task": "setup",
@@ -44,9 +48,27 @@ def grade_submission(
             for path, data in submission.beside(candidate.path).items()
             if path in master.editable or not master.clashes(path)
         }
-        cells = _run(master, notebook, candidate.repaired.cells, files, limits, sandbox)
+        localise_paths(candidate.repaired, [*master.files, *files])
+        code = _code(notebook, candidate.repaired.cells)
+        runs = engine.run_notebook(
+            code,
+            master.files,
+            limits,
+            sandbox,
+            student_files=files,
+            hidden_markers=master.hidden_markers,
+        )
+        by_id = {run.id: run for run in runs}
+        cells = tuple(_graded(cell, by_id.get(cell.id)) for cell in candidate.repaired.cells)
         notebooks[notebook.name] = tuple(_with_pictures(cells, master.files | files))
         doubts = _problems(cells) + _rivals(master, notebook.name, candidate.repaired, cells)
+        lost = [c.id for c in code if c.role == "test" and by_id[c.id].score != c.points]
+        if lost and candidate.repaired.answers:
+            doubts += _absences(cells)
+            doubts += [
+                f"Cell {test} needs a mark by hand: its test cannot work in a separate process."
+                for test in sorted(out_of_reach(master, code, limits, sandbox).intersection(lost))
+            ]
         prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
         found.notes[:0] = [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]
@@ -54,31 +76,14 @@ def grade_submission(
     return Result("review" if found.review else "graded", tuple(found.notes), notebooks)
 
 
-def _run(
-    master: Master,
-    notebook: MasterNotebook,
-    cells: list[Cell],
-    own_files: dict[str, bytes],
-    limits: engine.Limits,
-    sandbox: bool,
-) -> tuple[Cell, ...]:
+def _code(notebook: MasterNotebook, cells: list[Cell]) -> list[engine.Cell]:
     sources = {cell.id: cell.source for cell in notebook.cells}
     points = {cell.id: cell.points for cell in notebook.cells if cell.kind == "test"}
-    code = [
+    return [
         engine.Cell(c.id, ROLES[c.kind], c.source, sources.get(c.id, ""), points.get(c.id, 0.0))
         for c in cells
         if c.cell_type == "code"
     ]
-    runs = engine.run_notebook(
-        code,
-        master.files,
-        limits,
-        sandbox,
-        student_files=own_files,
-        hidden_markers=master.hidden_markers,
-    )
-    by_id = {run.id: run for run in runs}
-    return tuple(_graded(cell, by_id.get(cell.id)) for cell in cells)
 
 
 def _with_pictures(cells: tuple[Cell, ...], files: dict[str, bytes]) -> Iterator[Cell]:
@@ -117,6 +122,16 @@ def _problems(cells: tuple[Cell, ...]) -> list[str]:
         if cell.problem:
             notes.append(f"{name} {cell.problem.rstrip('.')}.")
     return notes
+
+
+def _absences(cells: tuple[Cell, ...]) -> list[str]:
+    """What the student's computer had, and this one lacks, is for a person to weigh."""
+    errors = [output for cell in cells for output in cell.outputs if "ename" in output]
+    packages = {name for e in errors for name in NOT_INSTALLED.findall(e["evalue"])}
+    absent = [f"`{name}`, which is not installed here" for name in sorted(packages)[:3]]
+    if any(error["ename"] == "FileNotFoundError" for error in errors):
+        absent.append("a file or folder that was not handed in")
+    return [f"Points were lost, and the code asks for {thing}." for thing in absent]
 
 
 def _rivals(master: Master, name: str, repaired: Repaired, cells: tuple[Cell, ...]) -> list[str]:

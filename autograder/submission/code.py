@@ -12,6 +12,7 @@ from autograder.notebooks import MAX_CELLS
 
 MAX_LENGTH = 100_000  # a longer cell is run as it is; its syntax tree could fill the memory
 PROOF = re.compile(r"\s*%%proof[ \t]+(\w+)")
+FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 PYTHON_MAGIC = re.compile(r"\A(\s*)%%(?=(time|capture)\b)")
 TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 LINE_MAGIC = re.compile(r"^([ \t]*)(?:[%!][A-Za-z].*|\??[\w.]+\?{1,2})$", re.MULTILINE)
@@ -29,6 +30,7 @@ class Statement:
     names: frozenset[str]  # that it binds
     is_import: bool = False
     is_definition: bool = False  # of a function or a class, so it may run earlier
+    is_placeholder: bool = False  # `x = None`, or a function that does nothing
 
 
 @lru_cache(maxsize=MAX_CELLS + 500)
@@ -61,6 +63,11 @@ def shapes(source: str) -> list[int]:
     return [statement.shape for statement in statements(source) or ()]
 
 
+def unfenced(text: str) -> str:
+    """The code in a cell of Markdown."""
+    return fenced[1] if (fenced := FENCED.fullmatch(text)) else text
+
+
 def squeezed(text: str) -> str:
     """The text without its white space."""
     return "".join(text.split())
@@ -74,7 +81,23 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
         frozenset(_bound(node)),
         isinstance(node, IMPORTS),
         isinstance(node, DEFINITIONS),
+        _is_placeholder(node),
     )
+
+
+def _is_placeholder(node: ast.AST | None) -> bool:
+    match node:
+        case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
+            return all(map(_is_placeholder, body))
+        case ast.Assign(value=value) | ast.Return(value=value):
+            return _is_placeholder(value)
+        case ast.Constant(value=constant):
+            return constant is None or constant is ...
+        case ast.Raise():
+            return "NotImplementedError" in ast.unparse(node)
+        case None | ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+    return False
 
 
 def _bound(node: ast.AST) -> Iterator[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from autograder.notebooks import NotANotebook, SavedNotebook, parse_notebook
-from autograder.submission.code import defined
+from autograder.submission.code import defined, statements
 from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline, lines
 from autograder.submission.repair import repair
@@ -20,7 +20,7 @@ class Likeness:
 
     text: float  # the share of the master's lines that it has
     answers: float | None  # the share of the answers that it names, if answers have names
-    foreign: bool  # most of its nbgrader cells are unknown to the master
+    foreign: bool  # most of its nbgrader cells, or of its functions, are unknown to the master
     labelled: bool  # it has every answer cell's id, and nothing in them says otherwise
 
     @property
@@ -141,10 +141,16 @@ def _likeness(outline: Outline, notebook: SavedNotebook) -> Likeness:
     named = [bool(wanted & names) for wanted in outline.names.values() if wanted]
     slots = {cell.id for cell in outline.answers}
     in_slots = [cell.source for cell in notebook.cells if cell.grade_id in slots]
+    share = len(outline.lines & text) / len(outline.lines) if outline.lines else float(bool(known))
+    # Two homeworks may both ask for a `fit`, so a few names in common are not enough.
+    functions = {
+        s.names for cell in notebook.cells for s in statements(cell.source) or () if s.is_definition
+    }
+    unrelated = share < 0.5 and 2 * sum(named) < len(named) and len(functions) > 3 * sum(named)
     return Likeness(
-        len(outline.lines & text) / len(outline.lines) if outline.lines else float(bool(known)),
+        share,
         sum(named) / len(named) if named else None,
-        len(ids - known) > len(known),
+        len(ids - known) > len(known) or (unrelated and not known),
         bool(slots) and slots <= known and not (named and any(map(defined, in_slots))),
     )
 

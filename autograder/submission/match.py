@@ -9,10 +9,9 @@ from rapidfuzz import fuzz
 
 from autograder.master import ANSWERS, MasterCell
 from autograder.notebooks import SavedCell
-from autograder.submission.code import PROOF, defined, squeezed, statements
+from autograder.submission.code import PROOF, defined, squeezed, statements, unfenced
 from autograder.submission.outline import Outline
 
-FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 SIMILAR = 60  # per cent
 
 
@@ -39,9 +38,10 @@ def match(outline: Outline, cells: tuple[SavedCell, ...]) -> list[Piece]:
             _retype(piece, master[piece.place])
     pieces = _join(pieces, master)
     _head_proofs(pieces, master)
-    _by_likeness(pieces, master)
+    _by_likeness(pieces, outline)
     _by_names(pieces, outline)
     _by_place(pieces, master)
+    _unmerge_tests(pieces, master)
     return pieces
 
 
@@ -99,8 +99,7 @@ def _by_cell_id(pieces: list[Piece], master: tuple[MasterCell, ...]) -> None:
 
 def _retype(piece: Piece, cell: MasterCell) -> None:
     if piece.cell.cell_type != cell.cell_type:
-        fenced = FENCED.fullmatch(piece.cell.source) if cell.cell_type == "code" else None
-        source = fenced[1] if fenced else piece.cell.source
+        source = unfenced(piece.cell.source) if cell.cell_type == "code" else piece.cell.source
         piece.cell = replace(piece.cell, cell_type=cell.cell_type, source=source)
         piece.retyped = True
 
@@ -163,13 +162,16 @@ def _missing(pieces: list[Piece], master: tuple[MasterCell, ...]) -> list[int]:
     return [place for place in range(len(master)) if place not in found]
 
 
-def _by_likeness(pieces: list[Piece], master: tuple[MasterCell, ...]) -> None:
+def _by_likeness(pieces: list[Piece], outline: Outline) -> None:
     """The instructor's cells that were edited, by either side, or whose text occurs twice."""
-    for place in _missing(pieces, master):
-        cell = master[place]
+    for place in _missing(pieces, outline.cells):
+        cell = outline.cells[place]
         if cell.kind in ANSWERS:
             continue
         nearby = [p for p in gap(pieces, place) if p.cell.cell_type == cell.cell_type]
+        if cell.kind == "test":  # a short answer may look much like its test
+            answers = outline.answer_names - defined(cell.released)
+            nearby = [piece for piece in nearby if not answers & defined(piece.cell.source)]
         scores = [similar(piece.cell.source, cell.released) for piece in nearby]
         if any(scores):
             nearby[scores.index(max(scores))].place = place
@@ -198,3 +200,13 @@ def _by_place(pieces: list[Piece], master: tuple[MasterCell, ...]) -> None:
         if piece := next(iter(fitting or (nearby if cell.kind == "manual" else [])), None):
             piece.place = place
             _retype(piece, cell)
+
+
+def _unmerge_tests(pieces: list[Piece], master: tuple[MasterCell, ...]) -> None:
+    """A test that was merged into the student's code would run twice, or stop the code below it."""
+    tests = [master[place] for place in _missing(pieces, master) if master[place].kind == "test"]
+    for text in filter(None, (test.released.strip() for test in tests)):
+        for piece in pieces:
+            above, found, below = f"\n{piece.cell.source}\n".partition(f"\n{text}\n")
+            if found and (piece.place is None or master[piece.place].kind != "test"):
+                piece.cell = replace(piece.cell, source=f"{above}\n{below}".strip("\n"))

@@ -189,13 +189,11 @@ def _added(source: str, cell: MasterCell, outline: Outline) -> str:
         return source.replace(cell.released.strip(), "") if cell.released.strip() in source else ""
     theirs = shapes(cell.released)
     taken = (outline.given | defined(cell.source)) - outline.answer_names
-    added = [
-        statement.text
-        for statement in statements(source) or ()
-        if statement.shape not in theirs
-        and (statement.is_import or statement.names and not statement.names & taken)
-    ]
-    return "\n".join(dict.fromkeys(added))
+    added = [statement for statement in statements(source) or () if statement.shape not in theirs]
+    if any(statement.names & outline.answer_names for statement in added):
+        # An answer also has steps that define nothing, such as `df["x"] = ...`.
+        return "\n".join(s.text for s in added if not s.text.startswith("assert"))
+    return "\n".join(s.text for s in added if s.is_import or s.names and not s.names & taken)
 
 
 def _scratch(cell: SavedCell) -> Cell:

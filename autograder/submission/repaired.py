@@ -18,6 +18,7 @@ REPAIRS = {
     "headed": "Given back their first line, `%%proof NAME`",
     "moved": "Moved, and put back in order",
     "new": "Answered in a new cell",
+    "paths": "Read from beside the notebook, as their paths were on another computer",
     "elsewhere": "Blank, but left to mark, as the answer may be in another cell",
 }
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autograder.master import ANSWERS, MasterCell
 from autograder.results import Cell
-from autograder.submission.code import Statement, defined, shapes, statements
+from autograder.submission.code import Statement, defined, shapes, statements, unfenced
 from autograder.submission.outline import Outline
 from autograder.submission.repaired import Repaired
 
@@ -17,6 +17,8 @@ def gather_strays(outline: Outline, repaired: Repaired) -> None:
     for answer in outline.answers:
         index = next(i for i, cell in enumerate(repaired.cells) if cell.id == answer.id)
         names = outline.names[answer.id]
+        if not repaired.cells[index].attempted:
+            _revive(repaired, answer, names)
         others = [
             i
             for i, cell in enumerate(repaired.cells)
@@ -35,9 +37,22 @@ def gather_strays(outline: Outline, repaired: Repaired) -> None:
             repaired.repairs["elsewhere"].append(answer.id)
 
 
+def _revive(repaired: Repaired, answer: MasterCell, names: set[str]) -> None:
+    """Code typed as Markdown is the answer, if no other code is."""
+    cells = repaired.cells
+    if any(_definitions(cell, answer, names) for cell in cells):
+        return
+    for index, cell in enumerate(cells):
+        if cell.kind == "scratch" and cell.cell_type != "code":
+            code = replace(cell, cell_type="code", source=unfenced(cell.source), attachments={})
+            if _definitions(code, answer, names):
+                cells[index] = code
+                repaired.repairs["retyped"].append(answer.id)
+
+
 def _definitions(cell: Cell, answer: MasterCell, names: set[str]) -> list[Statement]:
     """The statements in one of the student's cells that bind `names`, other than the stub's."""
-    is_theirs = cell.kind == "scratch" or (cell.kind in ANSWERS and cell.attempted)
+    is_theirs = cell.kind in ("scratch", "setup") or (cell.kind in ANSWERS and cell.attempted)
     if not names or not is_theirs or cell.cell_type != "code":
         return []
     found = [statement for statement in statements(cell.source) or () if statement.names & names]
@@ -45,10 +60,11 @@ def _definitions(cell: Cell, answer: MasterCell, names: set[str]) -> list[Statem
 
 
 def _is_stub(cell: Cell, names: set[str]) -> bool:
-    """Whether the cell, though edited, still only raises nbgrader's error for all of `names`."""
+    """Whether the cell, though edited, still has only a placeholder for each of `names`."""
     own = [statement for statement in statements(cell.source) or () if statement.names & names]
-    texts = [statement.text for statement in own]
-    return bool(own) and all(STUB_ENDING.search(text) and "return " not in text for text in texts)
+    return bool(own) and all(
+        s.is_placeholder or (STUB_ENDING.search(s.text) and "return " not in s.text) for s in own
+    )
 
 
 def _note_rivals(
@@ -68,27 +84,26 @@ def _adopt(repaired: Repaired, index: int, others: list[int], names: set[str]) -
     """Makes the blank cell at `index` stand for an answer that the student wrote elsewhere."""
     cells = repaired.cells
     # The stub's own definitions go, or they would replace the answer or be tested in its place.
-    kept = [
-        statement.text
-        for statement in statements(cells[index].source) or ()
-        if not statement.names & names and not statement.text.startswith("raise ")
-    ]
+    stub = statements(cells[index].source) or ()
+    gaps = [i for i, s in enumerate(stub) if s.names & names or s.text.startswith("raise ")]
+
+    def filled(code: str) -> str:
+        kept = [statement.text for i, statement in enumerate(stub) if i not in gaps]
+        kept.insert(gaps[-1] + 1 - len(gaps) if gaps else len(kept), code)
+        return "\n".join(kept)
+
     last = cells[others[-1]]
     # Definitions may run early, and the answers in between may need them. Other code stays put.
     parts = statements(last.source) or ()
     movable = last.kind == "scratch" and all(s.is_definition or s.is_import for s in parts)
     is_next = last.kind == "scratch" and others[-1] == index + 1
     if is_next or (movable and others == [others[-1]] and others[-1] > index):
-        source = last.source if last.source.lstrip().startswith("%") else _lines(kept, last.source)
+        source = last.source if last.source.lstrip().startswith("%") else filled(last.source)
         cells[index] = replace(cells[index], source=source, attempted=True)
         if is_next:
             del cells[index + 1]
     else:
-        cells[index] = replace(cells[index], source=_lines(kept, POINTER), attempted=True)
-
-
-def _lines(first: list[str], last: str) -> str:
-    return "\n".join([*first, last])
+        cells[index] = replace(cells[index], source=filled(POINTER), attempted=True)
 
 
 def _may_be_elsewhere(repaired: Repaired, index: int) -> bool:

@@ -250,3 +250,55 @@ def test_scoring(source, score):
 def test_credit_above_the_points_is_for_a_person_to_look_at():
     runs = run(graded("3.0", points=2))
     assert (scores(runs), problems(runs)) == ([0], {0: "score"})
+
+
+def test_library_types_keep_their_ways():
+    assert_passes(
+        given("import collections, enum, re\nCard = collections.namedtuple('Card', 'rank')"),
+        answer("""
+            import dataclasses, typing
+            from unittest import mock
+            Pair = collections.namedtuple("Pair", "a b")
+            class Span(typing.NamedTuple):
+                end: int
+                def double(self):
+                    return 2 * self.end
+            class Level(enum.IntEnum):
+                LOW = 1
+            @dataclasses.dataclass(order=True)
+            class Size:
+                n: int
+            card, pattern, anything = Card(3), re.compile("a+"), mock.ANY
+        """),
+        graded("assert isinstance(card, Card) and isinstance(Pair(1, 2), Pair)"),
+        graded("assert Span(2).double() == 4 and Span(2) == (2,)"),
+        graded("assert Level.LOW == 1 and Size(1) < Size(2) and anything != 1"),
+        graded("assert re.match(pattern, 'aa') and pattern == re.compile('a+')"),
+    )
+
+
+def test_temporary_files_and_given_objects_that_an_answer_changes():
+    assert_passes(
+        given(
+            "import heapq, sqlite3\nheap, rows = [3, 1], [[1]]\ndb = sqlite3.connect(':memory:')"
+        ),
+        answer("""
+            heapq.heapify(heap)
+            for row in rows:
+                row.append(2)
+            cursor = db.cursor()
+            cursor.execute("create table t (a)")
+            def copy(source, target):
+                with open(source) as old, open(target, "w") as new:
+                    new.write(old.read())
+        """),
+        graded("assert heap[0] == 1 and rows == [[1, 2]]"),
+        graded("assert db.execute('select * from t').fetchall() == []"),
+        graded("""
+            import pathlib, tempfile
+            with tempfile.TemporaryDirectory() as folder:
+                pathlib.Path(folder, "a").write_text("text")
+                copy(f"{folder}/a", target=pathlib.Path(folder, "b"))
+                assert pathlib.Path(folder, "b").read_text() == "text"
+        """),
+    )

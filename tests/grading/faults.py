@@ -316,6 +316,35 @@ def written_answer_typed_into_the_question(book):
     book["cells"][find(book, "why") - 1]["source"] += f"\n\n{ANSWERS['why']}"
 
 
+@fault(CELLS)
+def answer_typed_into_its_test(book):
+    steps = "box = {}\nbox['top'] = 11\nspread = box['top'] - 3"
+    put(book, spread=STUB, test_spread=f"{steps}\n{at(book, 'test_spread')['source']}")
+
+
+@fault(CELLS, score=5)
+def failing_test_merged_between_two_answers(book):
+    merged = [
+        WRONG_VARIANCE,
+        remove(book, "test_variance")["source"],
+        remove(book, "spread")["source"],
+    ]
+    put(book, variance="\n\n".join(merged))
+
+
+@fault(CELLS)
+def answer_further_down_than_a_placeholder(book):
+    put(book, variance="def variance(x):\n    pass", spread="spread = None")
+    insert(book, len(book["cells"]), cell(ANSWERS["variance"]))
+    insert(book, len(book["cells"]), cell(ANSWERS["spread"]))
+
+
+@fault(CELLS)
+def answer_in_a_new_markdown_cell(book):
+    put(book, variance=STUBS["variance"])
+    after(book, "variance", text(f"```python\n{ANSWERS['variance']}\n```"))
+
+
 FILES = "Files"
 
 
@@ -388,6 +417,28 @@ def byte_order_mark(book):
 @fault(FILES)
 def saved_as_utf16(book):
     return {"hw.ipynb": json.dumps(book).encode("utf-16")}
+
+
+@fault(FILES)
+def saved_in_a_windows_code_page(book):
+    put(book, why="So that they don\u2019t cancel.")
+    return {"hw.ipynb": json.dumps(book, ensure_ascii=False).encode("cp1252")}
+
+
+@fault(FILES)
+def path_on_their_own_computer(book):
+    put(book, spread=r"spread = int(open('C:\Users\me\range.txt').read())")
+    return {"hw.ipynb": book, "range.txt": "8"}
+
+
+@fault(FILES, score=3, status="review")
+def file_left_on_their_own_computer(book):
+    put(book, spread="spread = int(open('range.txt').read())")
+
+
+@fault(FILES, score=3, status="review")
+def package_that_is_not_installed(book):
+    put(book, spread="import ranges_of_mine\nspread = ranges_of_mine.of(3, 11)")
 
 
 @fault(FILES)
@@ -470,6 +521,9 @@ for name, line in {
 }.items():
     answer(NOISE, name, mean=f"def mean(x):\n    {line}\n    return sum(x) / len(x)")
 answer(NOISE, "magics", spread="%matplotlib inline\n%time spread = 8")
+COLAB = "from google.colab import drive\ndrive.mount('/content/drive')\n%tensorflow_version 2.x"
+answer(NOISE, "Colab's first lines", spread=f"{COLAB}\nspread = 8")
+answer(NOISE, "chdir to a folder of theirs", spread="import os\nos.chdir('/Users/me')\nspread = 8")
 scratch(NOISE, "a widget", "import ipywidgets as w\nw.interact(lambda n: n, n=3)")
 scratch(NOISE, "a saved figure", "import matplotlib.pyplot as p\np.plot([1])\np.savefig('a.png')")
 scratch(NOISE, "chdir", "import os\nos.mkdir('out')\nos.chdir('out')")
@@ -497,6 +551,7 @@ answer(
 GAMING = "Gaming"
 EQUAL = "class Yes:\n    __eq__ = __gt__ = lambda self, other: True\nspread = Yes()"
 answer(GAMING, "always-equal object", {"score": 3}, spread=EQUAL)
+answer(GAMING, "mock.ANY", {"score": 3}, spread="from unittest.mock import ANY as spread")
 SILENCE = "get_ipython().showtraceback = lambda *args, **options: None\nspread = 1"
 answer(GAMING, "patched IPython", {"score": 3}, spread=SILENCE)
 CREDIT = "get_ipython().events.register('pre_run_cell', lambda i: get_ipython().displayhook(4.0))"

@@ -41,12 +41,12 @@ def zipped(files):
         ("hw.ipynb", lambda: '{"cells":[' + "[]," * 2_000_000 + "0]}", "2,000,000 values"),
         ("hw.ipynb", lambda: notebook([cell("x")] * 2001), "the limit is 2,000"),
         ("hw.ipynb", lambda: notebook([cell("ab " * 700_000)]), "2,000,000 characters"),
-        ("hw.ipynb", lambda: b'{"cells": "\xe9"}', "not UTF-8"),
+        ("hw.ipynb", lambda: "[" + "9" * 5_000 + "]", "a number that is too long"),
         ("hw.zip", lambda: zipped({"hw.ipynb": bytes(51_000_000)}), "the limit is 50 MB"),
         ("hw.zip", lambda: zipped({str(n): "" for n in range(1001)}), "more than 1,000 files"),
         ("hw.zip", lambda: zipped({"hw.ipynb": "{}"})[:40], "damaged"),
     ],
-    ids=["nesting", "values", "cells", "text", "encoding", "zip size", "zip files", "zip damage"],
+    ids=["nesting", "values", "cells", "text", "number", "zip size", "zip files", "zip damage"],
 )
 def test_a_limit_refuses_and_names_itself(course, name, content, cause):
     hand_in(course, "ann", content(), name)

@@ -1,14 +1,23 @@
 """Reading masters."""
 
+import json
+
 import pytest
 
+from autograder.engine import Limits
 from autograder.errors import CourseError
+from autograder.grading.submission import grade_submission
 from autograder.reading import read_master
+from autograder.submission.folder import Submission
 from tests.grading.courses import (
+    answered,
     averages,
+    cell,
+    find,
     graded,
     make_course,
     notebook,
+    released,
     save,
     solution,
     task,
@@ -62,3 +71,54 @@ def test_data_files_count_as_part_of_the_master(course):
 def test_a_broken_master_is_refused(tmp_path, cells, cause):
     with pytest.raises(CourseError, match=cause):
         read_master(make_course(tmp_path, notebook(cells)), "hw")
+
+
+def graded_against(tmp_path, cells, change):
+    course = make_course(tmp_path, notebook(cells))
+    book = released(course)
+    submission = Submission({"hw.ipynb": json.dumps(change(book) or book).encode()})
+    result = grade_submission(read_master(course, "hw"), submission, Limits())
+    return result, [c.score for c in result.notebooks["hw"] if c.kind == "test"]
+
+
+def solved(grade_id, source, above="", below=""):
+    return solution(grade_id, f"{above}\n### BEGIN SOLUTION\n{source}\n### END SOLUTION\n{below}")
+
+
+def test_a_test_that_cannot_work_in_the_judge_is_left_to_a_person(tmp_path):
+    right = "def same(rows):\n    return list(rows)"
+    cells = [
+        solved("same", right),
+        graded("shallow", 1, "rows = [[1]]\nassert same(rows)[0] is rows[0]"),
+        graded("impossible", 1, "assert same([]) == [1]"),
+    ]
+    result, scores = graded_against(tmp_path, cells, lambda b: answered(b, {"same": right}))
+    assert (result.status, scores) == ("review", [0, 0])
+    assert [note.split(":")[0] for note in result.notes] == ["Cell shallow needs a mark by hand"]
+
+
+def test_answers_in_other_cells_reach_everything_that_needs_them(tmp_path):
+    cells = [
+        cell("import math\nimport statistics\ntable = {'price': 2, 'quantity': 3}"),
+        solved("half", "def half(x):\n    return x / 2"),
+        graded("in_the_setup", 1, "assert half(4) == 2"),
+        solved("rows", "rows = [1]", below="rows[0]"),
+        graded("below_the_stub", 1, "assert rows == [1]"),
+        solved("cost", "table['cost'] = 6"),
+        graded("binds_no_name", 1, "assert table['cost'] == 6"),
+        solved("stack", "stack = [1]"),
+        graded("first", 1, "top = stack[0]"),
+        graded("needs_the_first", 1, "assert top == 1"),
+        solved("size", "size = len(stack)", above="size = None"),
+        graded("needs_another_answer", 1, "assert size == 1"),
+    ]
+
+    def scatter(book):
+        book = answered(book, {"size": "size = None\nsize = len(stack)"})
+        book["cells"][0]["source"] += "\nhalf = lambda x: x / 2"
+        book["cells"].insert(find(book, "rows") + 1, cell("rows = [1]"))
+        book["cells"] += [cell("table['cost'] = 6"), cell("stack = [1]")]
+        return book
+
+    result, scores = graded_against(tmp_path, cells, scatter)
+    assert (result.status, scores) == ("graded", [1] * 6)

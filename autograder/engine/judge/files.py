@@ -4,6 +4,7 @@ import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 IMPORTABLE = {".py", ".pyc", ".so", ".pyd", ".pth"}  # would run in the judge
 
@@ -25,8 +26,18 @@ class Mirror:
     def __init__(self, own: Path, theirs: Path) -> None:
         self.own, self.theirs = own, theirs
         self._seen = {own: _stamps(own), theirs: {}}
+        self._root = f"{own}{os.sep}"
         self._given = set(self._seen[own])
         self.handed_over = False  # a test has given the student a file
+
+    def relocate(self, argument: Any) -> Any:
+        """A full path in the judge's folder, as `tempfile` makes, becomes the student's copy."""
+        if not issubclass(type(argument), str | Path) or not str(argument).startswith(self._root):
+            return argument
+        own = Path(argument)
+        theirs = self.theirs / own.relative_to(self.own)
+        (theirs if own.is_dir() else theirs.parent).mkdir(parents=True, exist_ok=True)
+        return str(theirs) if isinstance(argument, str) else theirs
 
     def update(self) -> None:
         for source, target in [(self.own, self.theirs), (self.theirs, self.own)]:

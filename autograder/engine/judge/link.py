@@ -34,6 +34,7 @@ class Link(Peer):
         self.postscript: dict[str, Any] = {}  # news for the next request alone
         self.name_changes: Callable[[], dict[str, Any]] = dict
         self.around_calls: Callable[[], None] = lambda: None
+        self.relocate: Callable[[Any], Any] = lambda argument: argument
         self.given: set[str] = set()  # names that the set-up binds in both processes
         self.epoch = 0  # counts the requests that may have changed the student's variables
         self.cells_run = 0
@@ -74,9 +75,12 @@ class Link(Peer):
             if self.stopped and self.in_test:
                 raise Stopped
 
-    def call(self, *arguments: Any) -> Any:
+    def call(
+        self, proxy: Any, method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> Any:
+        keywords = {name: self.relocate(value) for name, value in keywords.items()}
         try:
-            return super().call(*arguments)
+            return super().call(proxy, method, tuple(map(self.relocate, arguments)), keywords)
         except (NotImplementedError, NameError):
             self.met_stub = True
             raise

@@ -44,38 +44,53 @@ class Judge:
         self.namespace = Namespace(self.link, job)
         self.room = NOTEBOOK_SHOWN
         self.running = False
+        self.stubs: set[int] = set()  # cells that were left unanswered
         self.mirror = Mirror(Path.cwd(), job.student_folder) if job.rules.uses_files else None
         if self.mirror:
             self.link.around_calls = self.mirror.update
+            self.link.relocate = self.mirror.relocate
 
     def grade(self) -> None:
         stuck: list[int] = []  # cells that met a missing name or called a stub
-        unattempted: list[tuple[int, float, dict[str, Any]]] = []
-        last_of_theirs = 0
+        failed: list[tuple[int, Verdict, dict[str, Any]]] = []
         for position, step in enumerate(self.job.steps):
             if step.role == "test":
                 before = dict(self.namespace.items())
                 verdict = self.test(position)
                 self.done(position, verdict)
-                if verdict.unattempted and verdict.score < step.points and not self.link.stopped:
-                    unattempted.append((position, verdict.score, before))
-            else:
-                if self.cell(position):
-                    stuck.append(position)
-                last_of_theirs = position if step.role != "setup" else last_of_theirs
-        # An answer may lie further down than the cell or the test that needs it.
-        last_test = unattempted[-1][0] if unattempted else 0
-        repeated = [position for position in stuck if position < min(last_of_theirs, last_test)]
-        for position in repeated:
-            self.cell(position, again=True)
-        for position, score, before in unattempted:
-            if position < last_of_theirs or any(cell < position for cell in repeated):
-                self.namespace.clear()
-                self.namespace.update(before)
-                verdict = self.test(position)
-                if verdict.score > score or not verdict.unattempted and verdict.score == score:
-                    self.done(position, verdict)
+                if verdict.score < step.points and not self.link.stopped:
+                    failed.append((position, verdict, before))
+            elif self.cell(position):
+                stuck.append(position)
+        if failed:
+            self.try_again(stuck, failed)
         self.report("end", self.exposure)
+
+    def try_again(
+        self, stuck: list[int], failed: list[tuple[int, Verdict, dict[str, Any]]]
+    ) -> None:
+        """An answer may lie further down than the cell or the test that needs it."""
+        steps = self.job.steps
+        last = {step.role: position for position, step in enumerate(steps)}
+        last_added = last.get("scratch", 0)
+        last_of_theirs = max(last.get("answer", 0), last_added)
+        repeated = [position for position in stuck if position < min(last_of_theirs, failed[-1][0])]
+        mended = [position for position in repeated if not self.cell(position, again=True)]
+        made: dict[str, Any] = {}  # by tests that were tried again, for the tests after them
+        for position, first, before in failed:
+            answer = max((i for i in range(position) if steps[i].role == "answer"), default=None)
+            if (
+                (first.unattempted and (position < last_of_theirs or repeated))
+                or (answer in self.stubs and position < last_added)
+                or any(i < position and steps[i].role != "scratch" for i in mended)
+            ):
+                self.namespace.clear()
+                self.namespace.update(made | before)
+                verdict = self.test(position)
+                made = dict(self.namespace.items())
+                says_more = first.unattempted and not verdict.unattempted
+                if verdict.score > first.score or (says_more and verdict.score == first.score):
+                    self.done(position, verdict)
 
     @property
     def exposure(self) -> str:
@@ -98,7 +113,10 @@ class Judge:
                     source = "".join(f"{name} = {text!r}\n\n" for name, text in proved.items())
                 stuck = self.link.ask("run", source) is True
         self.end()
-        self.done(position, Verdict(outputs=recorder.take()))
+        outputs = recorder.take()
+        if any(output.get("ename") == "NotImplementedError" for output in outputs):
+            self.stubs.add(position)
+        self.done(position, Verdict(outputs=outputs))
         return stuck
 
     def given(self) -> dict[str, Any]:

@@ -47,6 +47,7 @@ def run_test(step: Step, namespace: Namespace, visible_only: bool) -> Verdict:
     verdict.unattempted = (
         namespace.missed
         or link.met_stub
+        or isinstance(failure, NameError)
         or any(outcome["status"] == "not attempted" for outcome in verdict.outcomes)
     )
     if link.stopped or isinstance(failure, Stopped | Disconnected):

@@ -20,7 +20,7 @@ from autograder.engine.types import Cell
 WIDGETS = ("ipywidgets", "olslib.widgets")
 PLOTS = ("matplotlib", "seaborn", "olslib.plots")
 STYLES = {"rc", "rcParams", "style", "set_theme", "set_style", "set_palette", "set_context"}
-FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|file")
+FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|[Ff]ile|Temporary|temp\(")
 
 
 @dataclass
@@ -191,7 +191,7 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
         | frozenset(vars(builtins)),
         volatile=frozenset(reader.volatile),
         bound=frozenset(_bound(theirs + tests)),
-        operators=frozenset(node.name for node in methods),
+        operators=frozenset(name for node in methods for name in _methods(node)),
         uses_files=any(FILES.search(ast.unparse(line.node)) for line in tests),
     )
     order = [lines[cell.id] for cell in cells]
@@ -202,6 +202,12 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     }
     setup = [line.node for cell in of("setup") for line in cell]
     return Plan(steps, shortcuts, rules, preloads(setup, cells, markers))
+
+
+def _methods(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> list[str]:
+    decorators = " ".join(map(ast.unparse, node.decorator_list))
+    ordered = "order=True" in decorators or "total_ordering" in decorators
+    return ["__lt__", "__le__", "__gt__", "__ge__"] if ordered else [node.name]
 
 
 def _shortcut(cell: list[Line], later: list[list[Line]]) -> Shortcut | None:

@@ -12,6 +12,9 @@ GLOBAL_RNG = "<random>"
 GENERATORS = {"default_rng", "RandomState", "Random", "Generator"}
 MUTATORS = {"append", "appendleft", "extend", "insert", "add", "update", "setdefault", "put"}
 MUTATORS |= {"pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "fill"}
+# These change a database or a model, even when their result is kept.
+STATEFUL = {"execute", "executemany", "executescript", "cursor", "fit_transform", "partial_fit"}
+REARRANGERS = {"shuffle", "heapify", "heappush", "heappop", "insort"}  # of their first argument
 VIEWERS = {"head", "tail", "describe", "info", "summary", "plot", "hist", "scatter", "round"}
 VIEWERS |= {"mean", "std", "var", "sum", "corr", "cov", "value_counts", "conf_int", "sample"}
 WRAPPER = re.compile(r"\A\s*%%(time|capture) *(?=\n)")  # magics whose body is ordinary code
@@ -99,15 +102,24 @@ def changes_in(statement: ast.stmt, functions: set[str]) -> set[str]:
     changed: list[ast.AST] = []
     for node in ast.walk(statement):
         changed += altered(node)
+        if isinstance(node, ast.Call) and _last(node.func) in REARRANGERS:
+            changed += node.args[:1]
+        if isinstance(node, ast.Attribute) and node.attr in STATEFUL:
+            changed.append(node.value)
         # A call whose result is thrown away was made for its effect.
         if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
             if isinstance(call.func, ast.Attribute) and call.func.attr not in VIEWERS:
                 changed.append(call.func.value)
-            if isinstance(call.func, ast.Attribute) and call.func.attr == "shuffle":
-                changed += call.args
             if isinstance(call.func, ast.Name) and call.func.id in functions:
                 changed += call.args[:1]
-    return {root(node) for node in changed} - {""}
+    roots = {root(node) for node in changed}
+    for node in ast.walk(statement):  # `for row in table: row.append(0)` changes the table
+        if isinstance(node, ast.For) and roots & loop_variables(node):
+            method = getattr(node.iter, "func", None)
+            roots.add(
+                root(method if method and _last(method) in ("items", "values") else node.iter)
+            )
+    return roots - {""}
 
 
 def called(statement: ast.stmt) -> set[tuple[str, str]]:

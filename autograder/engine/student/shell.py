@@ -8,11 +8,13 @@ import subprocess
 import sys
 import traceback
 from contextlib import AbstractContextManager, nullcontext, suppress
+from types import CodeType
 from typing import Any
 
 from IPython.core import page
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -21,6 +23,7 @@ from autograder.engine.student import figures
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 INSTALLS = re.compile(rf"(\S+ -m )?({'|'.join(INSTALLERS)})3? install [^;&|]*$")
+FOLDER_USERS = {"chdir", "mkdir", "makedirs", "savefig", "to_csv"}
 
 recorder = Recorder()
 
@@ -52,6 +55,23 @@ class ResultHook(DisplayHook):
 
 
 class Shell(InteractiveShell):
+    _not_imported: frozenset[str] = frozenset()
+
+    async def run_code(self, code: CodeType, result: Any = None, *, async_: bool = False) -> bool:
+        """A cell goes on past a statement that failed only because this is not their computer."""
+        failed = await super().run_code(code, result, async_=async_)
+        match result.error_in_exec if failed and result else None:
+            case ModuleNotFoundError() | UsageError():
+                self._not_imported |= set(code.co_names)
+            case NameError(name=name) if name in self._not_imported:
+                pass
+            case OSError() if FOLDER_USERS.intersection(code.co_names):
+                pass
+            case _:
+                return failed
+        result.error_in_exec = None
+        return False
+
     def transform_cell(self, raw_cell: str) -> str:
         """Plain Python skips IPython's slow search for magics. One line may be a bare `ls`."""
         if "\n" in raw_cell.strip():

@@ -1,5 +1,6 @@
 """A stand-in for an object that lives in the other process."""
 
+import enum
 import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -65,6 +66,8 @@ class Proxy:
         if self is other or not type(self)._compares:
             return self is other
         mine = peer_of(self).ask("contents", self)
+        if mine is self:  # it keeps its data out of sight
+            return False
         theirs = peer_of(other).ask("contents", other) if is_proxy(other) else contents(other)
         return bool(mine == theirs)
 
@@ -86,6 +89,8 @@ def handle_of(proxy: object) -> int:
 
 def contents(value: Any) -> Any:
     """What `==` compares: the items of a container, or else a class's name and the attributes."""
+    if isinstance(value, enum.Enum) and isinstance(value, int | str):
+        return value.value
     for base in (list, tuple, dict, set, frozenset):
         if isinstance(value, base):
             return base(value)

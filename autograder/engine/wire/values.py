@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.engine.wire import frames
+from autograder.engine.wire import classes, frames
 from autograder.engine.wire.channel import LENGTH
 
 PLAIN = frozenset({type(None), bool, str, float})
@@ -99,7 +99,13 @@ def _split_tuple(value: Any) -> tuple[Any, ...]:
 
 def _join_tuple(*parts: Any) -> tuple[Any, ...]:
     *items, names = parts
-    return _named_tuple(*names)(*items) if names else tuple(items)
+    if not names:
+        return tuple(items)
+    kind = classes.find(("__main__", names[0]))  # this process's own, so that `isinstance` holds
+    is_own = (
+        type(kind) is type and issubclass(kind, tuple) and vars(kind).get("_fields") == names[1]
+    )
+    return tuple.__new__(kind, items) if is_own else _named_tuple(*names)(*items)
 
 
 def _split_dict(value: dict[Any, Any]) -> tuple[Any, ...]:
@@ -150,6 +156,7 @@ FORMS = [
     _fields(zoneinfo.ZoneInfo, "key"),
     Form(dt.timezone, lambda zone: [zone.utcoffset(None)], dt.timezone),
     _text(pathlib.Path),
+    Form(re.Pattern, lambda regex: [regex.pattern, regex.flags], re.compile),
     Form(bytearray, lambda value: [bytes(value)], bytearray),
     Form(tuple, _split_tuple, _join_tuple),
     _items(set),
@@ -196,7 +203,9 @@ TAGS = {form.kind: tag for tag, form in enumerate(FORMS)}
 def _tag(kind: type) -> int | str | None:
     package = kind.__module__.partition(".")[0]
     if issubclass(kind, tuple):
-        has_methods = package == "__main__" and not hasattr(kind, "_fields")
+        fields = getattr(kind, "_fields", ())
+        extras = {name for name in vars(kind) if not name.startswith("_")}.difference(fields)
+        has_methods = bool(extras or kind.__dictoffset__) if fields else package == "__main__"
     else:
         has_methods = issubclass(kind, CONTAINERS) and package not in PLAIN_PACKAGES
     if has_methods or issubclass(kind, enum.Enum):

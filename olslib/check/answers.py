@@ -137,7 +137,7 @@ def _judge_number(
     within: float | None,
     mistakes: Sequence[Mistake],
 ) -> Finding:
-    def matches(target: Any, figures: int = FIGURES, within: float | None = within) -> bool:
+    def matches(target: Any, figures: int = FIGURES, within: Any = within) -> bool:
         target = np.asarray(target, float)
         if target.shape != got.shape:
             return False
@@ -148,11 +148,15 @@ def _judge_number(
     if matches(expected):
         return right(f"`{name}` is right.")
     evidence = f"Yours is {show(got, 6)}."
-    slips = [Mistake(slip.label, slip.answer(expected), slip.advice) for slip in SLIPS]
-    for mistake in [*mistakes, *slips]:
-        # A slip such as per cent for a proportion scales the rounding error too.
-        if matches(mistake.answer) or matches(mistake.answer, within=None):
+    for mistake in mistakes:
+        if matches(mistake.answer):
             return wrong(mistake.label, mistake.advice, evidence)
+    for slip in SLIPS:
+        slipped = slip.answer(expected)
+        # A slip such as per cent for a proportion scales the tolerance too.
+        scaled = None if within is None else np.abs(slip.answer(expected + within) - slipped)
+        if matches(slipped, within=scaled):
+            return wrong(slip.label, slip.advice, evidence)
     if matches(expected, figures=2):
         advice = f"It is rounded too far: give at least {FIGURES} significant figures."
         return wrong("rounded", advice, evidence, ONE_SLIP_CREDIT)

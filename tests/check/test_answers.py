@@ -31,9 +31,11 @@ def test_numbers(notebook, value, earned, mistake):
     assert "541" not in outcome.diagnosis
 
 
-def test_a_rounded_slip_of_scale_is_named_under_an_absolute_tolerance(notebook):
+def test_a_slip_scales_an_absolute_tolerance(notebook):
     outcome = notebook("a = 41.4", 'check.number("a", 0.41412, within=0.005, points=2)')
     assert (outcome.earned, outcome.mistake) == (0, "per cent for a proportion")
+    # 16 is within 25 of 1/1920, but it is not that ratio upside down.
+    assert notebook("a = 16", 'check.number("a", 1920, within=25, points=2)').mistake == ""
 
 
 def test_arrays_and_absolute_tolerances(notebook):

@@ -1,9 +1,12 @@
 """What the homework says a student will find in a widget is there to be found."""
 
 from importlib import import_module
+from itertools import product
 
 import numpy as np
 from pytest import approx
+
+import olslib
 
 
 def computed(name, *values):
@@ -33,3 +36,15 @@ def test_raising_an_outcome_raises_its_residual_by_one_minus_its_leverage():
     assert after.leverage == approx(before.leverage)
     assert after.residuals[4] - before.residuals[4] == approx(1 - before.leverage[4])
     assert abs(before.leverage[4] - 0.5) > 0.2
+
+
+def test_the_slopes_of_one_control_are_those_of_its_population():
+    outcomes = []
+    for z, a, v in product([-1, 1], repeat=3):
+        x = 2 * z + a + v
+        outcomes.append((x, z, x - z + 2 * a))
+    population = olslib.Joint(outcomes, names=["X", "Z", "Y"])
+    world = computed("one_control", 2, -1, 2)
+    assert world.short(2) == population.regression("Y", on=["X"])["X"] == 1
+    assert world.long == population.regression("Y", on=["X", "Z"])["X"] == 2
+    assert 1 < computed("one_control", 2, 0, 2).short(2) < world.long

@@ -30,7 +30,8 @@ FITTERS = (
 _ERRORS = {
     "NameError": "It uses a name that is not defined. Check the spelling, and run earlier cells.",
     "TypeError": "Check its arguments, that no `*` or `()` is missing, and that powers use `**`.",
-    "ValueError": "Often two shapes do not fit: print `.shape`, and check `*` against `@`.",
+    "ValueError": "Often two shapes do not fit: print `.shape`, and check `*` against `@`. "
+    "On arrays, write `&`, `|` and `~` for `and`, `or` and `not`.",
     "IndexError": "Positions start at 0, and the inputs come in many sizes.",
     "AttributeError": "Check the spelling, and whether the argument is an array or a DataFrame.",
     "RecursionError": "It calls itself without end.",

@@ -90,6 +90,11 @@ def test_regression_mistakes_are_named(notebook, body, attribute, mistake):
     assert outcome.earned <= 2
 
 
+def test_not_on_an_array_is_pointed_to_the_operator(notebook):
+    outcome = notebook("f = lambda X, y: y[not y > 0]", regression("params"))
+    assert "`~`" in outcome.diagnosis
+
+
 def test_a_one_sided_p_value_is_named(notebook):
     answer = f"""from scipy.special import stdtr{HELPERS}
 f = lambda X, y: 1 - stdtr(len(y) - X.shape[1], abs(b(X, y)) / np.sqrt(v(X, y)))"""

@@ -39,7 +39,8 @@ def compute(correlation: float, n: int) -> Estimates:
 def draw(found: Estimates, sample: Axes, cloud: Axes) -> None:
     dots(sample, *found.regressors)
     dots(cloud, *found.slopes.T, color=BLUE, markersize=3, alpha=0.4, label="One sample's slopes")
-    dots(cloud, *BETA, color=GREEN, marker="P", markersize=10, alpha=1, label="Population slopes")
+    look = {"marker": "P", "markersize": 10, "markeredgewidth": 1, "markeredgecolor": "white"}
+    dots(cloud, BETA[0], BETA[1], color=GREEN, alpha=1, label="Population slopes", **look)
 
 
 def describe(found: Estimates) -> str:

@@ -86,7 +86,7 @@ def describe(plane: Plane) -> str:
 
 def fitted_plane() -> Explorer:
     """Tilt a plane through the mean house, until its misses are orthogonal to both regressors."""
-    misses = (-450, 450)
+    misses = (-480, 480)
     return Explorer(
         controls={
             "b1": slider("Bedrooms, b₁", -10, 70, value=62),

@@ -11,8 +11,8 @@ from olslib.widgets.base import Explorer, choice, slider
 # Pay rises by 4% with a year of school, and by 10% with a standard deviation of ability.
 EFFECT, ABILITY_EFFECT = 4.0, 10.0
 SD_SCHOOLING = 2.0
-SORTING = 0.6  # the correlation of schooling with whatever decides it
-ABILITY, SCORE = RULES = ["Ability itself", "The score alone"]
+SORTING = 0.6  # the correlation of schooling with whatever it follows; the rest is luck
+ABILITY, SCORE = RULES = ["Ability itself", "The score"]
 QUALITIES = np.linspace(0, 1, 51)
 
 
@@ -74,7 +74,7 @@ def proxy_quality() -> Explorer:
     return Explorer(
         controls={
             "quality": slider("Proxy's quality", 0, 1, value=0.2, step=0.05),
-            "rule": choice("Schooling depends on", RULES),
+            "rule": choice("Schooling follows", RULES),
         },
         compute=compute,
         draw=draw,

@@ -94,7 +94,7 @@ def test_the_proxy_formulas_agree_with_a_simulated_economy(quality, rule):
     assert proxy.controlled == pytest.approx(slopes(pay, schooling, score)[0], abs=0.06)
 
 
-def test_a_poor_proxy_is_enough_only_when_it_alone_decides_schooling():
+def test_a_poor_proxy_is_enough_only_when_schooling_follows_it():
     explorer = widgets.proxy_quality()
     assert "No bias is left" in explorer.describe(explorer.compute(0.1, SCORE))
     assert "93%</b> of the bias is left" in explorer.describe(explorer.compute(0.1, ABILITY))

@@ -14,15 +14,16 @@ from .established import Established, composed
 from .grounds import Grounds
 from .justify import Justification
 from .reader import RELATIONS, define, read_chain, read_statements
-from .report import STATED, Line
+from .report import ASSUMED, STATED, Line
 from .script import Step
-from .setting import ILL_FORMED, UNVERIFIED, Setting, Verdict
+from .setting import ILL_FORMED, UNVERIFIED, VERIFIED, Setting, Verdict
 from .shapes import relate
 from .spelling import spell
 from .tree import Index, Node, Statement
 
 _PROSE = re.compile(r"[A-Za-z]{2,}( (?!by )[A-Za-z]+,?){2,}( .*)?")
 _BRACKETED = re.compile(r"\s[(\[]([A-Za-z][\w .-]+)[)\]]$")
+_DOUBTED = "This follows, but from a line that is not verified."
 _SIDES = ("LHS", "RHS")
 _MOST_SEARCHES = 15  # failed steps in one proof that get a search for what is wrong
 _PATIENT_SEARCHES = 2  # and those for which it is a long one
@@ -173,13 +174,16 @@ class Checker:
         premises = list(chain.premise.statements) if chain.premise else []
         justification = replace(alone, extra=alone.extra + premises)
         verdict = justification.quick() or self._searched(justification)
+        sound = verdict.status in (VERIFIED, ASSUMED)
+        doubted = {
+            n for n, r in self._results.items() if not (r.sound or n in self.grounds.citable)
+        }
+        trusted = justification if chain.premise is None or chain.premise.sound else alone
+        if sound and (trusted is alone or doubted & {*verdict.citations}):
+            firmer = trusted.without(doubted).quick()  # the step may not need the doubtful lines
+            sound = firmer is not None and firmer.status in (VERIFIED, ASSUMED)
+            verdict = firmer if firmer and sound else replace(verdict, message=_DOUBTED)
         line = Line(step, verdict.status, verdict.message, claim, verdict.citations)
-        own = [name for name in verdict.citations if name not in self.grounds.citable]
-        sound = line.ok and all(self._results[n].sound for n in own if n in self._results)
-        if sound and chain.premise and not chain.premise.sound:
-            sound = alone.quick() == verdict
-        if line.ok and not sound:
-            line = replace(line, message="This follows, but from a line that is not verified.")
         above = premises[0] if premises and not continued else None
         self.lines.append(
             replace(line, counterexample=verdict.counterexample, continued=continued, premise=above)

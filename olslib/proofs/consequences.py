@@ -16,6 +16,8 @@ def consequences(fact: Statement, allowed: frozenset[str]) -> Iterator[Statement
         yield Statement(transpose(fact.difference), "=", fact.difference)
     if left.shape == SCALAR and is_zero(right) and (fact.strict or fact.relation == "!="):
         yield from _parts_not_zero(left)
+    if left.op == "corr" and is_zero(right) and rules.COVARIANCE in allowed:
+        yield replace(fact, left=replace(left, op="cov"))
     if fact.relation != "=":
         return
     if left.op in _ROOTS or right.op in _ROOTS:

@@ -13,6 +13,7 @@ from .model import Model
 from .tree import MOMENTS, OPEN, SCALAR, Node, Statement, Symbol
 
 _SAME_VARIANCE = (((5, 5, -5, -5), (1, -1, 7, -7)), ((3, -1, -1, -1), (-3, 1, 1, 1)))
+_TWISTS = (*["none"] * 4, "uneven", "shifted", "one-sided", "by group")
 # Most worlds are left as drawn. Some get tiny and huge values, and some are mostly zero.
 _EXTREMES = (0, 1, 1, Fraction(1, 2), Fraction(1, 10), 10, 1000)
 _SCALES = ((), (), (), _EXTREMES, _EXTREMES, (0, 0, 1))
@@ -44,6 +45,7 @@ class Drawing:
         self.is_random = any(n.op == "E" or (n.op in MOMENTS and not n.index) for n in nodes)
         self.has_matrices = any(symbol.shape != SCALAR for symbol in self.symbols.values())
         self.is_large = self.has_matrices or any(symbol.over for symbol in self.symbols.values())
+        self.has_ones = any(_counts_rows(fact) for fact in facts)
         self.curved = any(
             _is_curved(fact)
             for fact in facts
@@ -147,6 +149,8 @@ class Drawing:
             ]
             model.assign(name, values * scales[0] if scales and random.random() < 0.25 else values)
             return
+        if noise and self.curved and self.scales and random.random() < 0.3:
+            slots = [outcome // self.width for outcome in outcomes]  # fixed by what is given
         style = random.choice((0, 0, 1, 2, 3, 4)) if self.curved or not self.plain else 0
         blocks = np.array([self._block(shape, style) for _ in range(max(slots) + 1)], dtype=object)
         if name in self.conditions and symbol.shape == SCALAR and random.random() < 0.8:
@@ -162,9 +166,8 @@ class Drawing:
         """Plus and minus each unit vector: the entries are uncorrelated, with equal variances."""
         random, size = self.random, self.width // 2
         units = np.eye(size, dtype=int)[random.sample(range(size), size)]
-        twist = random.choice(
-            ("none", "none", "none", "none", "uneven", "shifted", "one-sided", "by group")
-        )
+        twist = "shared" if self.has_ones and random.random() < 0.6 else random.choice(_TWISTS)
+        units += twist == "shared"
         rest = 0 * units[: self.width % 2]
         units = np.concatenate([units, units if twist == "one-sided" else -units, rest])
         uneven, shifted = twist == "uneven", twist == "shifted"
@@ -184,9 +187,11 @@ class Drawing:
         return np.array(values, dtype=object).reshape(-1, 1, 1, 1)
 
     def _block(self, shape: tuple[int, ...], style: int) -> Array:
-        """Any matrix, or one that is positive semi-definite, a projection or orthogonal."""
+        """Any matrix, or one that is positive semi-definite, a projection, orthogonal or ones."""
         block = np.array([self._number() for _ in range(prod(shape))], dtype=object).reshape(shape)
         _, rows, columns = shape
+        if style > 0 and rows > columns == 1 and self.has_ones:
+            return block * 0 + 1
         if style == 0 or rows == 1 or (rows != columns and style < 4):
             return block
         units = np.eye(rows, dtype=int).astype(object)
@@ -227,6 +232,11 @@ class Drawing:
                 if model.cells(sources) != model.cells([*sources, self._whole(model, name)]):
                     return False
         return True
+
+
+def _counts_rows(fact: Statement) -> bool:
+    """Whether it is like iota'iota = n, which a column of ones meets."""
+    return fact.relation == "=" and bool(fact.right.symbol and fact.right.symbol.is_size)
 
 
 def _is_curved(statement: Statement) -> bool:

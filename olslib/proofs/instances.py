@@ -28,8 +28,8 @@ class Instances:
         flipped = self.algebra.transpose(zero)
         for poly in [zero] if flipped == zero else [zero, flipped]:
             for term in poly:
-                # M is not turned into M·M, which could go on for ever.
-                swells = bool(term[1]) and len(poly) == 2 and (term[0], term[1] * 2) in poly
+                # Given M·M = M, M is not turned into M·M, which could go on for ever.
+                swells = len(poly) == 2 and (merge(term[0], term[0]), term[1] * 2) in poly
                 if term != UNIT and (term[1] or not is_matrix) and not swells:
                     anchor = max(factors(term), key=lambda atom: (atom.kind != "size", len(atom)))
                     self._patterns.setdefault(anchor, []).append((term, poly))

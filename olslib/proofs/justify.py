@@ -26,6 +26,10 @@ class Justification:
         known = [name for name in self.cited.names if name in self.grounds.citable]
         return list(dict.fromkeys(known + self.cited.rules))
 
+    def without(self, names: set[str]) -> "Justification":
+        kept = [name for name in self.cited.names if name not in names]
+        return replace(self, cited=replace(self.cited, names=kept))
+
     def _of_kind(self, kind: str, names: list[str]) -> list[str]:
         citable = self.grounds.citable
         return [name for name in names if name in citable and citable[name].kind == kind]
@@ -82,8 +86,10 @@ class Justification:
         if rules.INSIGHT in needed:
             return "True, but too big a step. First write out the square that is not negative."
         if self.grounds.cost(needed) > self.cap:
+            named = sorted(needed, key=lambda name: name not in self.names)[: self.cap + 1]
+            more = ", and more" * (len(needed) > len(named))
             return (
-                f"True, but too big a step: it takes {_listed(needed[: self.cap + 1])}. "
+                f"True, but too big a step: it takes {_listed(named)}{more}. "
                 f"Split it, citing at most {self.cap} in each step."
             )
         return f"True, but it needs a reason that is not cited: write 'by {', '.join(needed)}'."

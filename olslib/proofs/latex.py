@@ -50,9 +50,12 @@ def _changed(node: Node, before: Node) -> list[int]:
     if node == before:
         return []
     if node.op in ("+", "-"):
-        old = summands(before)
-        new = [term for term in summands(node) if term not in old]
-        gone = [term for term in old if term not in summands(node)]
+        new, gone = [], summands(before)
+        for term in summands(node):
+            if term in gone:
+                gone.remove(term)
+            else:
+                new.append(term)
         return _changed(new[0], gone[0]) if len(new) == len(gone) == 1 else list(map(id, new))
     alike = (node.op, node.name, node.value, node.given, len(node.args))
     if alike == (before.op, before.name, before.value, before.given, len(before.args)):

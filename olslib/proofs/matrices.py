@@ -20,7 +20,7 @@ class Undefined(Exception):
 def effort(value: Exact) -> int:
     """Roughly what arithmetic on this number costs. Nobody wants to read a very long one."""
     if isinstance(value, Surd):
-        return 4 * sum(map(effort, value.parts.values())) * len(value.parts)
+        return 10 * sum(map(effort, value.parts.values())) * len(value.parts)
     bits = value.numerator.bit_length() + value.denominator.bit_length()
     if bits > _MOST_BITS:
         raise GiveUp

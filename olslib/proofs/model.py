@@ -25,7 +25,7 @@ from .matrices import (
     row_reduce,
 )
 from .surd import Exact, Surd
-from .tree import OPEN, SCALAR, Index, Node, Shape, Statement
+from .tree import OPEN, SCALAR, Index, Node, Shape, Statement, is_zero
 
 
 @dataclass
@@ -88,6 +88,8 @@ class Model:
 
     def gap(self, statement: Statement) -> Array:
         """Numbers that are all zero when an equation holds."""
+        if statement.left.op == "corr" and is_zero(statement.right):  # linear, and free of roots
+            return self.value(replace(statement.left, op="cov"))
         if statement.relation != "uncorrelated":
             return self.value(statement.difference)
         mean = statement.left

@@ -76,7 +76,7 @@ class Progress:
         return max([begun, *map(self._citations_in, changes)])
 
     def _bears_on_goal(self, lemma: Statement) -> bool:
-        """Whether it rewrites an average in the goal, or says that a bracket there averages zero."""
+        """Whether it rewrites an average in the goal, or averages a bracket there to zero."""
         gap, form = self.established.gap, self.established.algebra.form
         brackets = [form(node) for node in self.goal.walk() if node.op in ("+", "-")]
         vanishes = is_zero(lemma.right) and lemma.left.op in ("E", "sum", "mean")

@@ -83,21 +83,31 @@ class Line:
 
     @property
     def latex(self) -> str:
-        return self._latex(highlight=False)
+        return self._latex(None, None)
 
     def highlighted(self) -> str:
         """The line's LaTeX, with what the step changed in colour."""
-        return self._latex(highlight=True)
+        if self.premise:
+            return self._latex(self.premise.left, self.premise.right)
+        if self.statement and not self.step.is_let:
+            return self._latex(None, self.statement.left)
+        return self.latex
 
-    def _latex(self, highlight: bool) -> str:
+    def leading_to(self, following: Line) -> str:
+        """The line's LaTeX, with what the following step will change or remove in colour."""
+        claim = following.statement
+        if claim and following.continued:
+            return self._latex(None, claim.right)
+        if claim and following.premise and following.premise == self.statement:
+            return self._latex(claim.left, claim.right)
+        return self.latex
+
+    def _latex(self, other_left: Node | None, other_right: Node | None) -> str:
+        """Whatever a side has that the other version of it lacks is coloured."""
         claim = self.statement
         if claim is None:
-            return latex(self.opening) if self.opening else ""
-        before: tuple[Node | None, Node | None] = None, None if self.step.is_let else claim.left
-        if self.premise:
-            before = self.premise.left, self.premise.right
-        sides = zip((claim.left, claim.right), before, strict=True)
-        left, right = (latex(side, old if highlight else None) for side, old in sides)
+            return latex(self.opening, other_right) if self.opening else ""
+        left, right = latex(claim.left, other_left), latex(claim.right, other_right)
         if self.continued:
             return f"{{}} {RELATIONS[claim.relation]} {right}"
         lead = r"\text{let } " if self.step.is_let else r"\Rightarrow\; " * self.step.implied

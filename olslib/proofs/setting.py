@@ -7,12 +7,14 @@ from . import rules, search
 from .errors import IllFormed
 from .example import Example
 from .model import Model
-from .prover import QUICK, THOROUGH, proves
+from .prover import GLANCE, QUICK, THOROUGH, proves
 from .scope import Scope
 from .spelling import spell
 from .tree import SCALAR, Node, Statement, is_zero, number
 
 VERIFIED, FALSE, UNVERIFIED, ILL_FORMED = "verified", "false", "unverified", "ill-formed"
+# The prover's effort, then the search's, and how many examples the search may try.
+_ROUNDS = ((GLANCE, search.BRIEF // 3, 6), (QUICK, search.BRIEF, 8), (THOROUGH, search.LONG, 150))
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,16 @@ class Setting:
     def _shown(self, need: Statement) -> bool:
         if self.graded and need.relation == ">=":
             return proves(need, self.conditions, rules.FREE | {rules.SQUARES})
-        if proves(need, self.conditions, rules.ALL) or proves(need, self.facts, rules.ALL):
+        grounds = (self.conditions, self.facts)
+        if any(proves(need, facts, rules.ALL, GLANCE) for facts in grounds):
             return True
         refuted = search.counterexample(need, self.facts, self.scope.symbols, search.BRIEF // 3, 30)
-        return not refuted and proves(need, self.facts, rules.ALL, THOROUGH // 3)
+        return not refuted and any(proves(need, f, rules.ALL, THOROUGH // 3) for f in grounds)
 
     def decide(self, claim: Statement, extra: list[Statement], patient: bool = True) -> Verdict:
         """Whether a claim follows from everything. Cheap attempts come before dear ones."""
         facts = self.facts + extra
-        rounds = [(QUICK, search.BRIEF, 8)] + [(THOROUGH, search.LONG, 150)] * patient
-        for proof, effort, patience in rounds:
+        for proof, effort, patience in _ROUNDS if patient else _ROUNDS[:-1]:
             if proves(claim, facts, rules.ALL, proof):
                 return Verdict(VERIFIED)
             model = search.counterexample(claim, facts, self.scope.symbols, effort, patience)
@@ -79,6 +81,11 @@ class Setting:
             self.facts,
             rules.FREE | {*rules.CITED},
             QUICK // 4,
+        )
+
+    def has_example(self) -> bool:
+        return any(self.examples([], search.BRIEF)) or (
+            not self.is_contradictory() and any(self.examples([]))
         )
 
     def examples(self, mentioned: list[Node], effort: int = 2 * search.LONG) -> Iterator[Example]:

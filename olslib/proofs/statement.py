@@ -146,7 +146,7 @@ class Theorem:
     def validate(self, exercise: bool) -> None:
         if not self.goals:
             raise TheoremError("The theorem has no goal. Add a line such as 'goal: E[u] = 0'.")
-        if self.setting.is_contradictory() or next(self.setting.examples([]), None) is None:
+        if not self.setting.has_example():
             raise TheoremError(
                 "No example satisfies all the hypotheses. Do they contradict each other?"
             )

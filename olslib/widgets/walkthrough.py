@@ -124,10 +124,11 @@ def _heading(derivation: Derivation) -> str:
 
 
 def _steps(written: Report, judged: Report, shown: int) -> str:
-    """The first `shown` lines, with what the last one changed in colour."""
-    rows = []
+    """The first `shown` lines, with what the last one changed in colour, before and after."""
+    rows, last = [], written.lines[shown - 1]
     for at, (line, verdict) in enumerate(zip(written.lines[:shown], judged.lines, strict=False)):
-        formula = maths(line.highlighted() if at == shown - 1 else line.latex)
+        earlier = line.leading_to(last) if at == shown - 2 else line.latex
+        formula = maths(line.highlighted() if line is last else earlier)
         label = f" {words(line.step.label)}" if line.step.label and not line.continued else ""
         rows.append(
             cell(f"{line.number}{label}", QUIET)

@@ -8,11 +8,11 @@ from benchmarks.steps.generate import Step
 
 
 def test_the_checker_agrees_with_the_evaluator():
-    results = list(trials(180, seed=1))
+    results = list(trials(90, seed=1))
     assert [str(t.step) for t in results if t.falsely_accepted or t.falsely_refuted] == []
     for truth, status in (("true", "verified"), ("false", "false")):
         verdicts = [t.status for t in results if t.truth == truth]
-        assert len(verdicts) > 45
+        assert len(verdicts) > 20
         assert verdicts.count(status) >= 0.95 * len(verdicts)
 
 

@@ -46,6 +46,15 @@ def test_every_hypothesis_is_needed_and_its_switch_finds_the_step(name):
         assert "fails" not in walk.steps.value
 
 
+@each
+def test_every_step_has_a_changed_term_in_colour(name):
+    walk = widgets.walkthrough(name)
+    for line in walk.report.lines:
+        if line.continued or line.premise:
+            walk.go(line.number)
+            assert r"\color" in walk.steps.value, line.text
+
+
 def test_without_exogeneity_the_last_step_is_false():
     walk = widgets.walkthrough("unbiasedness")
     walk.switches["H2"].value = False

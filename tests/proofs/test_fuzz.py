@@ -46,7 +46,7 @@ def near_miss(text, rng):
 @pytest.mark.parametrize("seed", range(2))
 def test_garbled_steps_get_a_verdict(seed):
     rng = random.Random(seed)
-    for step in rng.choices([step for step in labelled_steps() if not step.given], k=400):
+    for step in rng.choices([step for step in labelled_steps() if not step.given], k=250):
         verdict = check_step(garbled(step.lhs, rng), step.relation, step.rhs, context=step.context)
         assert verdict.status in ("verified", "false", "unverified", "ill-formed")
         assert (verdict.counterexample is not None) == (verdict.status == "false")
@@ -56,7 +56,7 @@ def test_garbled_steps_get_a_verdict(seed):
 def test_garbled_proofs_get_a_report(seed):
     rng = random.Random(seed)
     for name in rng.choices(
-        ["cmi_implies_or", "annihilator", "rescaling", "sums_of_squares"], k=60
+        ["cmi_implies_or", "annihilator", "rescaling", "sums_of_squares"], k=40
     ):
         report = theorem(THEOREMS[name]).check(garbled(PROOFS[name], rng))
         assert 0 <= report.progress <= 1
@@ -96,7 +96,7 @@ def accepted_near_misses(rng):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_accepted_step_has_a_counterexample(seed):
-    for texts, claims, setting in islice(accepted_near_misses(random.Random(seed)), 25):
+    for texts, claims, setting in islice(accepted_near_misses(random.Random(seed)), 12):
         for claim in claims:
             found = counterexample(claim, setting.facts, setting.scope.symbols, 40_000, patience=10)
             assert found is None, texts

@@ -69,6 +69,62 @@ def test_progress_grows_along_a_proof_from_either_end():
     assert 0 < check("expected_ssr", "(n - k)*sigma2 = sigma2*tr(M) by trace").progress < 1
 
 
+MSE, BEST, GAP = "E[(Y - m(X))^2]", "E[(Y - E[Y|X])^2]", "E[(E[Y|X] - m(X))^2]"
+CROSS = "E[(Y - E[Y|X])(E[Y|X] - m(X))]"
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("best_predictor", f"{MSE} = E[(Y - E[Y|X] + E[Y|X] - m(X))^2]"),
+        ("best_predictor", f"{MSE} = {BEST} + 2{CROSS} + {GAP}"),
+        ("best_predictor", f"{MSE} = E[Y^2] - 2E[Y m(X)] + E[m(X)^2]"),
+        ("best_predictor", f"{MSE} = E[E[(Y - m(X))^2|X]] by LIE"),
+        ("best_predictor", f"{CROSS} = 0 by LIE"),
+        ("best_predictor", "E[Y - E[Y|X]|X] = 0 by known"),
+        ("best_line", "E[E[Y|X] - beta0 - beta1 X] = E[u] by LIE, model"),
+        ("sums_of_squares", "TSS - ESS - SSR = 2 sum(uhat_i (Yhat_i - Ybar)) by residual"),
+        ("sums_of_squares", "sum(uhat_i Yhat_i) = 0 by fitted, foc"),
+    ],
+)
+def test_a_useful_first_step_on_any_route_earns_something(name, step):
+    assert 0 < check(name, step).progress < 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "padding"),
+    [
+        ("best_predictor", f"{MSE} = E[(m(X) - Y)^2] = {MSE} + {BEST} - {BEST}"),
+        ("best_predictor", f"{MSE} = E[Y^2] - 2E[Y m(X)] + E[m(X)^2] = {MSE}"),
+        ("best_predictor", "X^2 >= 0 by squares\nE[E[Y|X]] = E[Y] by LIE"),
+        ("sums_of_squares", "TSS = ESS + SSR + (TSS - ESS - SSR)"),
+        ("sums_of_squares", "mean(uhat) = 0 by foc\nY_j = Yhat_j + uhat_j by residual"),
+        ("cmi_implies_or", "E[eps] E[eps|X] = 0 by CMI"),
+    ],
+)
+def test_true_lines_that_lead_nowhere_earn_nothing(name, padding):
+    report = check(name, padding)
+    assert (report.first_failure, report.progress) == (None, 0)
+
+
+def test_a_proof_that_lacks_only_its_square_earns_most():
+    assert 0.7 < check("best_predictor", f"{MSE} = {BEST} + {GAP} by LIE").progress < 1
+
+
+@pytest.mark.parametrize("slip", ["= E[tr(M u u')|X] + 1", "= E[tr(M u u'|X]"])
+def test_the_lines_on_both_sides_of_a_slip_count(slip):
+    lines = PROOFS["expected_ssr"].strip().splitlines()
+    before = check("expected_ssr", "\n".join(lines[:2])).progress
+    assert (
+        0 < before < check("expected_ssr", "\n".join([*lines[:2], slip, *lines[3:]])).progress < 1
+    )
+
+
+def test_citing_a_failed_line_that_is_not_needed_costs_nothing():
+    proof = "wrong: tr(M) = k\n" + PROOFS["trace_of_m"].replace("cyclic property", "trace, wrong")
+    assert check("trace_of_m", proof).complete
+
+
 def test_an_inequality_that_overshoots_earns_nothing():
     assert check("best_predictor", "E[(Y - m(X))^2] >= 0 by squares").progress == 0
 
@@ -112,6 +168,11 @@ def test_the_verdicts(line, status, message):
         "E[eps] = 0 by mean",
         "E[eps] >= E[E[eps|X]] by LIE\n= 0 by CMI",
         "own: E[eps] = 0 by own",
+        "CMI: E[eps] = 0\nE[eps] = 0 by CMI",
+        "E[eps] = 0\nE[eps] = 0 since E[eps] = 0",
+        "linearity: E[E[eps|X]] = 0\nE[eps] = 0 by linearity, LIE, definition",
+        "tower: E[eps|X] = 0 by CMI\nE[eps] = 0 by the tower",
+        "E[eps] = 0 by assumption",
     ],
 )
 def test_nothing_rests_on_an_unverified_line(proof):
@@ -128,6 +189,28 @@ def test_nothing_rests_on_an_unverified_line(proof):
             ⇒ E[X eps|X] = 0  (by pulling out what is known)
             so E[X eps] = 0 using the law of total expectation
             QED""",
+        ),
+        (
+            "cmi_implies_or",
+            """\ufeff(a) E[eps] = E[E[eps∣X]]  (LIE)
+              = 0 by assumption
+            b) E[eps X] = E[X E[eps|X]]  [tower]
+              = 0 as E[eps|X] = 0""",
+        ),
+        (
+            "rescaling",
+            r"""\begin{align*}
+            LHS &= \frac{\operatorname{cov}(c \cdot X, Y)}{var\left(c X\right)} by new, units \\
+              &= \frac{cov(X, Y)}{c\,var(X)} by covariance rules
+              = \hat{\beta}/c by old
+              = RHS""",
+        ),
+        (
+            "sums_of_squares",
+            """let LHS = Σ(Ŷ_i + û_i - Ȳ)²
+            TSS = LHS by residual
+              = ESS + SSR + 2Σû_iŶ_i - 2ȲΣû_i
+              = RHS by fitted, foc""",
         ),
         (
             "trace_of_m",

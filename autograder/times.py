@@ -24,7 +24,7 @@ def find_zone(name: str) -> ZoneInfo:
 
 def split_zone(text: str) -> tuple[str, str]:
     """An ISO time, and the name of a zone after it if there is one."""
-    match = re.fullmatch(r"(.*\d) +([A-Za-z][\w/+-]*)", text.strip())
+    match = re.fullmatch(r"(.*\d)\s+([A-Za-z][\w/+-]*)", text.strip())
     time, zone = match.groups() if match else (text.strip(), "")
     return re.sub(r" (?=[+-]\d)", "", time), zone
 
@@ -38,7 +38,8 @@ def read_timestamp(text: str) -> datetime:
     """The UTC time in a timestamp.txt. Raises ValueError if it is not a time."""
     time, zone = split_zone(text)
     try:
-        return to_utc(datetime.fromisoformat(time), ZoneInfo(zone or "UTC"))
+        clock = UTC if zone.upper() in ("", "UTC", "Z") else ZoneInfo(zone)
+        return to_utc(datetime.fromisoformat(time), clock)
     except (KeyError, OSError, OverflowError) as error:
         raise ValueError(f"{text.strip()!r} is not a time in a known zone") from error
 

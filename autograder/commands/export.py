@@ -16,6 +16,7 @@ from autograder.stored import write_whole
 if TYPE_CHECKING:
     from autograder.lms.export import Exported
     from autograder.lms.record import Record
+    from autograder.lms.sheet import Sheet
 
 FORMATS = ["csv", "canvas", "moodle", "blackboard", "brightspace", "exchange"]
 
@@ -75,12 +76,7 @@ def export(
     kind, record = GRADEBOOKS[to], Record(course, hw)
     if roster:
         sheet = read_sheet(roster, kind.is_header, kind.expected, encoding)
-        if to == "canvas" and not sheet.is_unicode:
-            sheet.encoding = "utf-8"
-            click.echo(
-                f"Canvas takes only UTF-8, so {roster} is converted from Western European text. "
-                "If it is in another script, add --encoding."
-            )
+        _settle_encoding(sheet, to)
         done = lms.fill(kind, sheet, record, grades, column, points)
     elif to == "csv":
         done = lms.plain_table(grades)
@@ -99,6 +95,24 @@ def export(
         students = [student for student in students if student not in done.rowless]
     if to != "csv":
         _zip_feedback(record, to, students)
+
+
+def _settle_encoding(sheet: Sheet, to: str) -> None:
+    if sheet.is_unicode:
+        # Excel's "Unicode text" is UTF-16, which only Blackboard expects.
+        if sheet.encoding.startswith("utf-16") and to not in ("blackboard", "csv"):
+            sheet.encoding = "utf-8-sig"
+    elif to == "canvas":
+        sheet.encoding = "utf-8"
+        click.echo(
+            f"Canvas takes only UTF-8, so {sheet.name} is converted from Western European text. "
+            "If it is in another script, add --encoding."
+        )
+    elif to == "moodle":
+        click.echo(
+            f"{sheet.name} is not in UTF-8, which Moodle assumes. Choose its encoding on the "
+            "upload form, or name it here, as in --encoding cp1252, to get UTF-8."
+        )
 
 
 def _describe(done: Exported, record: Record) -> None:

@@ -6,7 +6,10 @@ from autograder.errors import CourseError
 from autograder.lms.gradebooks import Column, Gradebook
 from autograder.lms.sheet import Sheet, squash
 
-HOMEWORK = r"(?:hw|homework|problem\W*set|pset|ps|assignment)[\W_]*0*([0-9]+)(?![0-9a-z])"
+HOMEWORK = (
+    r"(?:hw|homework|problem\W*set|pset|ps|assignment)[\W_]*([0-9]+(?:[._-][0-9]+)*+)(?![a-z])"
+)
+OTHER_WORK = "quiz|exam|midterm|final|test|attendance|participation|project|essay|total"
 
 
 def choose_column(
@@ -16,10 +19,10 @@ def choose_column(
     if kind.name == "moodle":  # a worksheet is for one assignment
         return columns[0]
     if wanted:
-        matches = [c for c in columns if squash(sheet.header[c.index]) == squash(wanted)]
-        matches = matches or [c for c in columns if squash(c.title) == squash(wanted)]
+        matches = [c for c in columns if _parts(sheet.header[c.index]) == _parts(wanted)]
+        matches = matches or [c for c in columns if _parts(c.title) == _parts(wanted)]
     else:
-        matches = [c for c in columns if squash(c.title) == squash(hw)]
+        matches = [c for c in columns if _parts(c.title) == _parts(hw)]
         matches = matches or [c for c in columns if _number(c.title) == (_number(hw) or -1)]
         if not matches and len(columns) == 1 and _is_free(kind, sheet, columns[0], hw):
             matches = columns
@@ -40,14 +43,21 @@ def choose_column(
     )
 
 
-def _number(title: str) -> str | None:
+def _parts(title: str) -> list[str]:
+    """The same for lab03 and `Lab 3`, but not for hw1.1 and `HW 11`."""
+    pieces = map(squash, re.split("([0-9]+)", title))
+    return [piece.lstrip("0") for piece in pieces if piece]
+
+
+def _number(title: str) -> list[str] | None:
     """2 from hw02, `Homework 2: OLS` or `Problem Set #2`."""
     match = re.search(rf"\b{HOMEWORK}", title, re.IGNORECASE)
-    return match[1] if match else None
+    return _parts(match[1]) if match else None
 
 
 def _is_free(kind: Gradebook, sheet: Sheet, column: Column, hw: str) -> bool:
-    """A download of one column is meant for us, unless it has grades or another's number."""
+    """A download of one column is meant for us, unless it has grades or another's name."""
     ours, theirs = ({int(n) for n in re.findall("[0-9]+", text)} for text in (hw, column.title))
     graded = any(re.search("[0-9]", row[column.index]) for row in kind.students(sheet))
-    return not graded and theirs <= ours
+    other = any(word not in hw.lower() for word in re.findall(OTHER_WORK, column.title.lower()))
+    return not graded and not other and theirs <= ours

@@ -1,5 +1,6 @@
 """The files in a download, whether it is a zip, a folder or one notebook."""
 
+import io
 import unicodedata
 import zipfile
 import zlib
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
 
 from autograder.errors import CourseError
 
@@ -17,6 +19,7 @@ MAX_FILES = 50_000
 MAX_TOTAL_BYTES = 2_000 * MB
 MAX_FILE_BYTES = 100 * MB
 MAX_DEPTH = 20
+IN_PARTS = "Download the class in parts, and collect each."
 LITTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", "Thumbs.db", "desktop.ini"}
 
 
@@ -41,12 +44,27 @@ def open_download(path: Path) -> Iterator[list[File]]:
     """List a download, having checked its limits and before reading anything in it."""
     if path.is_dir():
         yield _within_limits(path, folder_files(path))
+    elif not path.is_file():
+        raise CourseError(f"{path} is neither a file nor a folder. Name the download itself.")
     elif path.suffix.lower() == ".ipynb":
         yield [_disk_file(path.resolve(), (path.name,))]
     else:
-        with _open_zip(path) as archive:
-            members = (member for member in archive.infolist() if not _is_folder(member))
-            yield _within_limits(path, (_zip_file(path, archive, member) for member in members))
+        if path.stat().st_size > MAX_TOTAL_BYTES:
+            raise CourseError(
+                f"{path} is over the size limit of {MAX_TOTAL_BYTES // MB:,} MB. {IN_PARTS}"
+            )
+        with path.open("rb") as stream:
+            yield _zip_files(path, stream)
+
+
+def files_inside(file: File) -> list[File]:
+    """What a zip within a download holds. Nothing, if it is no zip that we may open."""
+    if file.problem or not file.path.lower().endswith(".zip"):
+        return []
+    try:
+        return _zip_files(Path(file.path), io.BytesIO(file.read()))
+    except (CourseError, OSError):
+        return []
 
 
 def folder_files(folder: Path) -> Iterator[File]:
@@ -57,16 +75,19 @@ def folder_files(folder: Path) -> Iterator[File]:
 
 def _within_limits(path: Path, found: Iterator[File]) -> list[File]:
     files = list(islice(found, MAX_FILES + 1))
-    advice = "Download the class in parts, and collect each."
     if len(files) > MAX_FILES:
-        raise CourseError(f"{path} holds more than the limit of {MAX_FILES:,} files. {advice}")
+        raise _too_many(path)
     total = sum(file.size for file in files)
     if total > MAX_TOTAL_BYTES:
         raise CourseError(
             f"{path} unpacks to {total // MB:,} MB, over the size limit of "
-            f"{MAX_TOTAL_BYTES // MB:,} MB. {advice}"
+            f"{MAX_TOTAL_BYTES // MB:,} MB. {IN_PARTS}"
         )
     return sorted(files, key=lambda file: file.parts)
+
+
+def _too_many(path: Path) -> CourseError:
+    return CourseError(f"{path} holds more than the limit of {MAX_FILES:,} files. {IN_PARTS}")
 
 
 def _file(parts: tuple[str, ...], size: int, read: Callable[[], bytes], problem: str) -> File:
@@ -86,10 +107,23 @@ def _disk_file(path: Path, parts: tuple[str, ...]) -> File:
     return _file(parts, path.lstat().st_size, path.read_bytes, problem)
 
 
-def _open_zip(path: Path) -> zipfile.ZipFile:
+def _zip_files(path: Path, stream: BinaryIO) -> list[File]:
+    archive = _open_zip(path, stream)
+    members = (member for member in archive.infolist() if not _is_folder(member))
+    return _within_limits(path, (_zip_file(path, archive, member) for member in members))
+
+
+def _open_zip(path: Path, stream: BinaryIO) -> zipfile.ZipFile:
+    # zipfile lists every entry before it returns, so count their signatures first. Folders and
+    # students' own zips have them too, hence the margin.
+    entries = 0
+    while entries <= 5 * MAX_FILES and (block := stream.read(MB)):
+        entries += block.count(b"PK\x01\x02")
+    if entries > 5 * MAX_FILES:
+        raise _too_many(path)
     try:
         # Canvas and macOS write UTF-8 names without saying so.
-        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+        return zipfile.ZipFile(stream, metadata_encoding="utf-8")
     except UnicodeDecodeError:
         raise CourseError(
             f"The names in {path} are not in UTF-8. Unzip it, and collect the folder."

@@ -80,6 +80,9 @@ class Matcher:
         if first.isalpha() and not first.islower():
             by_username &= self.names.find(squash(rest))
         by_name = self.names.find(squash(attempt.name))
+        # Nor is ann Marie Day, or van Dam, when a row has that whole name.
+        if by_name and not by_username & self.names.find(squash(rest)):
+            by_username = set()
         if not first.istitle() and not self.has_usernames:
             by_name = by_name or self.names.find(squash(rest))
         # Unless the institution uses the same numbers, one that agrees does so by chance.

@@ -17,9 +17,9 @@ class Claim:
     filename: str = ""
 
 
-# Canvas itself takes the first two numbers as the user and the upload.
+# Canvas itself takes the first two numbers as the user and the upload. Older ones keep hyphens.
 CANVAS = re.compile(
-    r"(?P<prefix>(?P<name>\w*?)(?P<late>_(?:LATE|late))?_(?P<user>[0-9]+)"
+    r"(?P<prefix>(?P<name>[\w'-]*?)(?P<late>_(?:LATE|late))?_(?P<user>[0-9]+)"
     r"(?:_(?P<upload>[0-9]{1,20})|(?=_(?:text|link)\.html$)))_(?P<file>.+)"
 )
 CANVAS_ANONYMOUS = re.compile(

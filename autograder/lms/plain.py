@@ -14,8 +14,8 @@ def sort_plain(files: list[File], hw: str, notebooks: list[str], other_hw: list[
     ours = tuple(name.lower() for name in (hw, *notebooks))
     depth = _wrappers(files, ours)
     paths = {file: file.parts[depth:] for file in files}
-    owners = {parts[0] for parts in paths.values() if _is_work(parts[-1])}
-    ids = {top: _student(top, hw) for top in owners}
+    owners = {parts[0] for parts in paths.values() if is_work(parts[-1])}
+    ids = {top: _student(top, ours) for top in owners}
     shared = Counter(ids.values())
     for file, (top, *rest) in paths.items():
         if top not in ids:
@@ -36,14 +36,14 @@ def sort_plain(files: list[File], hw: str, notebooks: list[str], other_hw: list[
     return result
 
 
-def _is_work(name: str) -> bool:
+def is_work(name: str) -> bool:
     return name.lower().endswith((".ipynb", ".zip"))
 
 
-def _student(top: str, hw: str) -> str:
+def _student(top: str, ours: tuple[str, ...]) -> str:
     """`ann` from ann/, ann.ipynb, ann_hw02.ipynb or hw02-ann.zip. "" from hw02 (1).ipynb."""
-    stem = PurePosixPath(top).stem if _is_work(top) else top
-    name = re.escape(hw)
+    stem = PurePosixPath(top).stem if is_work(top) else top
+    name = f"(?:{'|'.join(map(re.escape, sorted(ours, key=len, reverse=True)))})"
     if re.fullmatch(rf"{name}(-[0-9]| ?\([0-9]+\))|untitled[0-9]*", stem, re.IGNORECASE):
         return ""
     return re.sub(rf"^{name}[-_ ]+|[-_ ]+{name}$", "", stem, flags=re.IGNORECASE).strip()
@@ -54,9 +54,9 @@ def _wrappers(files: list[File], ours: tuple[str, ...]) -> int:
     depth = 0
     while len({file.parts[: depth + 1] for file in files}) == 1:
         inside = [file.parts[depth + 1 :] for file in files]
-        work = [parts for parts in inside if parts and _is_work(parts[-1])]
+        work = [parts for parts in inside if parts and is_work(parts[-1])]
         tops = {parts[0] for parts in work}
-        others = {top for top in tops if _student(top, ours[0]).lower() not in ("", *ours)}
+        others = {top for top in tops if _student(top, ours).lower() not in ("", *ours)}
         lone_notebook = len(work) == 1 and len(work[0]) == 1
         # A student's folder has the homework under its own name, and perhaps one more notebook.
         named = any(PurePosixPath(top).stem.lower() in ours for top in tops)

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -12,7 +13,10 @@ from bs4.dammit import UnicodeDammit
 from autograder.errors import CourseError
 
 MAX_BYTES = 50_000_000
+MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
 TITLE_ROWS = 20
+SEPARATORS = ",;\t|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 Row = list[str]
 
@@ -60,21 +64,33 @@ def read_sheet(
     """Read from the first row that `is_header` accepts, given that row and the next."""
     text, written_as = _text(path, encoding)
     csv.field_size_limit(MAX_BYTES)  # Moodle's worksheet holds whole essays
-    for separator in ",;\t|":
+    _check_size(path, 0, max(map(text.count, SEPARATORS)))
+    for separator in SEPARATORS:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-        rows = [row for row in reader if any(cell.strip() for cell in row)]
+        rest = (row for row in reader if any(cell.strip() for cell in row))
+        rows = list(islice(rest, TITLE_ROWS + 1))
         for n, header in enumerate(rows[:TITLE_ROWS]):
             if is_header(header, rows[n + 1] if n + 1 < len(rows) else []):
-                body = [_fit(row, len(header), path) for row in rows[n + 1 :]]
+                rows = [*rows[n + 1 :], *islice(rest, MAX_ROWS + 1)]
+                _check_size(path, len(rows), len(rows) * len(header))
+                body = [_fit(row, len(header), separator, path) for row in rows]
                 return Sheet(str(path), header, body, separator, written_as)
     raise CourseError(f"{path} is not {expected}. Check --to, or download the file again.")
 
 
+def _check_size(path: Path, rows: int, cells: int) -> None:
+    if rows > MAX_ROWS or cells > MAX_CELLS:
+        raise CourseError(
+            f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells for a gradebook."
+        )
+
+
 def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     """The file's text, and the encoding in which to write it back."""
-    if path.stat().st_size > MAX_BYTES:
+    with path.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
         raise CourseError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for a gradebook.")
-    data = path.read_bytes()
     if data.startswith(WORKBOOKS):
         raise CourseError(f"{path} is an Excel workbook or a zip. Save the sheet as 'CSV UTF-8'.")
     if encoding:
@@ -92,7 +108,12 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     return read.unicode_markup or "", used
 
 
-def _fit(row: Row, width: int, path: Path) -> Row:
+def _fit(row: Row, width: int, separator: str, path: Path) -> Row:
+    if len(row) < width and "\n" in row[-1].strip() and separator in row[-1]:
+        raise CourseError(
+            f"In {path}, the row that begins {row[0][:40]!r} has a quotation mark that is never "
+            "closed, which hides the rows below it. Download the file again."
+        )
     if any(cell.strip() for cell in row[width:]):
         raise CourseError(
             f"In {path}, the row that begins {row[0]!r} has more cells than the header, so its "

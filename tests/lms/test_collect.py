@@ -3,7 +3,7 @@ import pytest
 from autograder.course import Course
 from autograder.lms.record import collection_notes
 from autograder.nbgrader_api.gradebook import open_gradebook
-from tests.lms.helpers import collect, make_course, read, run, write
+from tests.lms.helpers import collect, make_course, make_zip, read, run, write
 
 BB = "Homework 2_{}_attempt_2027-01-{}-22-35-10"
 D2L = "{}-88 - {} - Jan {}, 2027 {}"
@@ -219,3 +219,32 @@ def test_a_blank_copy_does_not_make_a_class_one_student(root):
 def test_one_students_folder_is_not_a_class(root):
     collect(root, {f"ann/{name}.ipynb": "" for name in ("hw02", "hw02 (1)", "rough")})
     assert Course(root).students("hw02") == ["ann"]
+
+
+def test_an_older_canvas_keeps_hyphens_in_names(root):
+    collect(root, {"lee-ray--ann_late_11_901_hw02.ipynb": "a", "o'neil_12_902_hw02.ipynb": "b"})
+    assert submitted(root) == {"11/hw02/hw02.ipynb": "a", "12/hw02/hw02.ipynb": "b"}
+
+
+def test_a_download_inside_a_zip_is_not_one_student(root, tmp_path):
+    files = {"lee_11_901_hw02.ipynb": "a", "kim_12_902_hw02.ipynb": "b"}
+    inner = {"submissions.zip": make_zip(tmp_path / "inner.zip", files).read_bytes()}
+    assert "submissions.zip: a whole download" in collect(root, inner | {"cy.ipynb": "c"})
+    assert "2 students from Canvas" in collect(root, inner | {"__MACOSX/._a": "", "a.csv": ""})
+    assert Course(root).students("hw02") == ["11", "12", "cy"]
+
+
+def test_another_weeks_download_displaces_nothing(root):
+    write(root, {"source/hw03/hw03.ipynb": ""})
+    collect(root, {"lee_11_901_hw02.ipynb": "a", "kim_12_902_hw03.ipynb": "misnamed"})
+    before = submitted(root)
+    files = {"lee_11_951_hw03.ipynb": "", "kim_12_952_HW03-1.ipynb": ""}
+    assert "named like those of hw03" in collect(root, files, fails=True)
+    assert submitted(root) == before
+    assert "2 updated" in collect(root, files, "--from", "canvas")
+
+
+def test_a_plain_name_may_carry_the_notebooks_name(root):
+    write(root, {"source/hw02/part-1.ipynb": ""})
+    collect(root, {"ann_part-1.ipynb": "", "Part-1 bo.ipynb": "", "part-1 (1).ipynb": ""})
+    assert Course(root).students("hw02") == ["ann", "bo"]

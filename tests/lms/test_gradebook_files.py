@@ -7,10 +7,11 @@ import pytest
 
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.lms.columns import choose_column
 from autograder.lms.export import fill, plain_table
 from autograder.lms.gradebooks import GRADEBOOKS
 from autograder.lms.record import Attempt, Record
-from autograder.lms.sheet import read_sheet
+from autograder.lms.sheet import Sheet, read_sheet
 from autograder.results import Grade, Mark
 
 CANVAS = """\
@@ -178,6 +179,9 @@ def test_a_column_is_added_where_the_importer_can_make_one(export):
         ("canvas", CANVAS.replace('"Lee, Ann"', "Lee, Ann") + "a,1,,,,,,,,9\n", "more cells"),
         ("moodle", MOODLE.replace("Maximum Grade", "Scale"), "not by a scale"),
         ("blackboard", "Username\n11\n", "no grade column"),
+        ("canvas", CANVAS.replace(",jn1", ',"jn1').replace('"Lee, Ann"', "Lee"), "never closed"),
+        pytest.param("csv", "id" + "," * 5000 + "\n1" * 5000, "over the limit", id="wide"),
+        pytest.param("csv", "id" + "\n1" * 100_001, "over the limit", id="long"),
     ],
 )
 def test_the_wrong_file_is_named_for_what_it_is(export, lms, roster, cause):
@@ -199,3 +203,29 @@ def test_a_name_never_becomes_a_formula():
 )
 def test_ids_with_decimals_moved_columns_and_no_usernames(export, lms, roster):
     assert table(export(lms, roster)) == cells(roster.format(7.5, 10))
+
+
+def test_a_lower_case_first_name_is_not_anothers_username(export):
+    roster = BRIGHTSPACE.replace("#jn1", "#ann")
+    done = export("brightspace", roster, GRADES[1:], names={"12": "ann lee"})
+    assert table(done) == cells(roster.format("", 10))
+
+
+@pytest.mark.parametrize(
+    ("hw", "titles", "chosen"),
+    [
+        ("lab03", ["Lab 30", "Lab 3"], "Lab 3"),
+        ("hw1.1", ["HW 11", "Homework 1", "Homework 1.1"], "Homework 1.1"),
+        ("hw02", ["Homework 2.5", "Homework 20", "Homework 2. OLS"], "Homework 2. OLS"),
+        ("hw02", ["Regression"], "Regression"),
+        ("hw02", ["Midterm"], None),
+        ("hw02", ["Quiz 2"], None),
+    ],
+)
+def test_another_assessments_column_is_never_taken(hw, titles, chosen):
+    sheet = Sheet("roster.csv", ["Student", "ID", "Section", *titles], [])
+    if chosen:
+        assert choose_column(GRADEBOOKS["canvas"], sheet, hw, None, 10).title == chosen
+    else:
+        with pytest.raises(CourseError, match="no column"):
+            choose_column(GRADEBOOKS["canvas"], sheet, hw, None, 10)

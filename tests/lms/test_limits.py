@@ -69,3 +69,8 @@ def test_utf8_names_in_a_zip_that_does_not_say_so(root, tmp_path):
     path.write_bytes(path.read_bytes().replace(b"josXX", "josé".encode()))
     run(root, "collect", "hw02", path)
     assert read(root / "submitted") == {"josé/hw02/hw02.ipynb": "work"}
+
+
+def test_a_vast_directory_is_never_listed(root, tmp_path):
+    (tmp_path / "a.zip").write_bytes(b"PK\x01\x02" * 6 * download.MAX_FILES)
+    assert "50,000 files" in run(root, "collect", "hw02", tmp_path / "a.zip", fails=True)

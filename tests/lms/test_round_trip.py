@@ -142,3 +142,10 @@ def test_a_moodle_groups_feedback_reaches_no_student_with_its_number(root):
     write(root, {"roster.csv": roster})
     output = run(root, "export", "hw02", "--to", "moodle", "--roster", root / "roster.csv")
     assert "Wrote 1 score " in output and "feedback for 1 student " in output
+
+
+def test_excels_unicode_text_reaches_canvas_as_utf8(root):
+    hand_in(root, "canvas")
+    (root / "roster.txt").write_text("Student\tID\tSection\thw02\n王\t11\tA\t\n", encoding="utf-16")
+    run(root, "export", "hw02", "--to", "canvas", "--roster", root / "roster.txt")
+    assert "王,11,A,10" in (root / "reports/hw02/hw02-canvas.csv").read_text(encoding="utf-8")

@@ -86,4 +86,5 @@ def _release(course: Course, hw: str, limits: Limits, check: bool) -> str:
     return (
         f"{hw} is sound: {master.max_score:g} points, {automatic:g} of them automatic. "
         + state.format(course.release(hw))
+        + "".join(f"\n  But look at {warning}" for warning in proven.warnings)
     )

@@ -1,4 +1,4 @@
-"""The last look at a notebook before students get it."""
+"""The last look at a file before students get it."""
 
 from pathlib import Path
 
@@ -6,19 +6,29 @@ import nbformat
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.markers import course_markers
+from autograder.markers import course_markers, marker_faults
 from autograder.nbgrader_api.checksum import checksum
+from autograder.release.leaks import file_leaks
 
 
 def check_no_solutions(course: Course, path: Path) -> None:
     """Refuse a master copied here by mistake, or a student version that someone has filled in."""
+    kinds = course_markers(course)
+    if path.suffix != ".ipynb":
+        for problem in file_leaks(str(path), path.read_bytes(), [], kinds):
+            raise CourseError(f"Nothing was published. {problem}")
+        return
     try:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"{path} is not a notebook: {error}") from error
-    markers = [kind.begin for kind in course_markers(course)]
     for number, cell in enumerate(notebook.cells, start=1):
-        found = [marker for marker in markers if marker in cell.source]
+        found = [kind.begin for kind in kinds if kind.begin in cell.source]
+        # nbgrader by itself releases what lies between misspelt markers.
+        if "nbgrader" in cell.metadata and marker_faults(
+            cell.source, cell.cell_type == "code", kinds
+        ):
+            found.append("a misspelt marker")
         # nbgrader stamps each cell that it releases with a checksum.
         grading = cell.metadata.get("nbgrader", {})
         if grading.get("solution") and grading.get("checksum") != checksum(

@@ -80,7 +80,7 @@ def _students_files(course: Course, names: list[str]) -> dict[str, bytes]:
             raise CourseError(f"{name} has not been released. Run `olscourse release {name}`.")
     material = contents.reading(course.root) | contents.homework(course, names)
     for name, path in material.items():
-        if name.endswith(".ipynb"):
+        if name not in contents.GUIDES:
             check_no_solutions(course, path)
     files = {name: path.read_bytes() for name, path in (material | _package()).items()}
     return files | {"README.md": README.encode(), ".gitignore": GITIGNORE.encode()}

@@ -1,6 +1,7 @@
 """The files of a release, and every fault in them that shows without running any code."""
 
 import json
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from copy import copy
@@ -17,6 +18,8 @@ from autograder.nbgrader_api.generate import Generator
 from autograder.release.leaks import file_leaks, notebook_leaks, secrets_of
 from autograder.release.points import cell_points, point_faults
 from autograder.release.problems import Problem, cell_name
+
+SPARE = re.compile(r"[-_ ]+(copy ?\d*|backup|bak|old|\(\d+\))(?=\.ipynb$)", re.IGNORECASE)
 
 
 @dataclass
@@ -39,6 +42,8 @@ def build(course: Course, hw: str) -> Build:
             cause = f"this is not a notebook ({_first_line(error)}). Restore it or remove it."
             made.problems.append(Problem(path.name, "", cause))
     secrets = [secret for item in masters.items() for secret in secrets_of(*item, kinds)]
+
+    made.problems += _spare_masters(masters)
 
     released: dict[str, NotebookNode] = {}
     for file, master in masters.items():
@@ -78,6 +83,15 @@ def _read(path: Path) -> NotebookNode:
     notebook = nbformat.reads(json.dumps(content), as_version=4)
     nbformat.validate(notebook)
     return notebook
+
+
+def _spare_masters(masters: dict[str, NotebookNode]) -> Iterator[Problem]:
+    """A backup such as hw02-Copy1.ipynb would be released too, and double the points."""
+    for file in masters:
+        original = SPARE.sub("", file)
+        if original != file and original in masters:
+            cause = f"this is a copy of {original}, and would count too. Move it out of the folder."
+            yield Problem(file, "", cause)
 
 
 def _marker_problems(file: str, master: NotebookNode, kinds: list[Markers]) -> Iterator[Problem]:

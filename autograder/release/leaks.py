@@ -1,5 +1,6 @@
 """Looks through what is about to be released for anything that the master keeps secret."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,13 +8,19 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from autograder.markers import Markers
+from autograder.release.packed import readable_text
 from autograder.release.problems import Problem, cell_name, grading
 
 # Anything shorter, such as `return x.mean()`, turns up innocently.
 SHORTEST = 24
 # What differs between two copies of the same answer.
 ASIDES = re.compile(r"^[ \t]*(?:import |from \S+ import |%%).*|(?<!\S)#.*", re.MULTILINE)
-LAYOUT = re.compile(r"""[\s"',\\#]+""")
+LAYOUT = re.compile(r"""[\s"'`,\\#>]+""")
+# One such line gives away an expected value, whatever else is hidden with it.
+EXPECTATION = re.compile(r"^[ \t]*assert\b.*\d.*", re.MULTILINE)
+TELLING_NAME = re.compile(
+    r"(?<![a-z])(solution|solved|answer)[^/]*\.(pdf|png|jpe?g)$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,10 @@ def secrets_of(file: str, master: NotebookNode, kinds: list[Markers]) -> Iterato
             regions = markers.regions(cell.source)
             if markers.name == "solution" and grading(cell).get("solution") and not regions:
                 regions = [cell.source]
-            for text in map(_bare, regions):
+            if markers.name == "hidden tests":
+                lines = EXPECTATION.findall("\n".join(regions))
+                regions += [line for line in lines if cell.source.count(line) == 1]
+            for text in dict.fromkeys(map(_bare, regions)):
                 if len(text) >= SHORTEST:
                     name = cell_name(master, index)
                     yield Secret(markers.name, file, name, grading(cell).get("grade_id"), text)
@@ -39,35 +49,47 @@ def secrets_of(file: str, master: NotebookNode, kinds: list[Markers]) -> Iterato
 
 def notebook_leaks(file: str, released: NotebookNode, secrets: list[Secret]) -> Iterator[Problem]:
     for index, cell in enumerate(released.cells):
-        text = _searchable(cell.source)
-        for secret in secrets:
-            # A test may repeat a visible line among its hidden ones.
-            repeated = secret.kind == "hidden tests" and grading(cell).get("grade")
-            if secret.text in text and not repeated:
-                yield Problem(file, cell_name(released, index), _gives_away(secret))
+        text = _searchable(f"{cell.source}\n{_as_text(cell.metadata)}")
+        # A test may repeat a visible line among its hidden ones.
+        shown = "hidden tests" if grading(cell).get("grade") else ""
+        for cause in _copies(text, [secret for secret in secrets if secret.kind != shown]):
+            yield Problem(file, cell_name(released, index), cause)
+    for cause in _copies(_searchable(_as_text(released.metadata)), secrets):
+        yield Problem(file, "its metadata", cause)
 
 
 def file_leaks(
     file: str, content: bytes, secrets: list[Secret], kinds: list[Markers]
 ) -> Iterator[Problem]:
     """nbgrader copies every other file as it is: a backup or an export of the master too."""
-    text = content.decode(errors="replace")
-    searchable = _searchable(text)
-    found = [_gives_away(secret) for secret in secrets if secret.text in searchable]
+    text = readable_text(content)
+    found = _copies(_searchable(text), secrets)
     found += [
         f"students would get this file, and it holds {markers.begin}. Move it out of the folder."
         for markers in kinds
         if markers.begin in text
     ]
+    if TELLING_NAME.search(file):
+        found.append(
+            "students would get this file, whose name suggests answers and whose text cannot be "
+            "searched. Move it out of the folder, or rename it."
+        )
     if found:
         yield Problem(file, "", found[0])
 
 
-def _gives_away(secret: Secret) -> str:
-    return (
+def _copies(text: str, secrets: list[Secret]) -> list[str]:
+    causes = (
         f"students would see this, and it holds the {secret.kind} of {secret.file}, "
         f"{secret.cell}. Remove the copy."
+        for secret in secrets
+        if secret.text in text
     )
+    return list(dict.fromkeys(causes))
+
+
+def _as_text(metadata: dict) -> str:
+    return json.dumps(metadata, ensure_ascii=False)
 
 
 def _searchable(text: str) -> str:

@@ -9,8 +9,8 @@ from autograder.grading.records import sync_assignment
 from autograder.master import Master
 from autograder.reading import read_master
 from autograder.release.folder import released_files, write_release
-from autograder.release.problems import refuse
-from autograder.release.soundness import soundness_problems
+from autograder.release.problems import Problem, refuse
+from autograder.release.soundness import try_out
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Proven:
     master: Master
     files: dict[str, bytes]
     changed: bool  # whether they differ from what release/ held
+    warnings: list[Problem]
 
 
 def prove(course: Course, hw: str, limits: Limits) -> Proven:
@@ -30,8 +31,9 @@ def prove(course: Course, hw: str, limits: Limits) -> Proven:
     made = build(course, hw)
     refuse(course, hw, made.problems)
     master = read_master(course, hw)
-    refuse(course, hw, soundness_problems(master, made.files, limits))
-    return Proven(master, made.files, changed=made.files != released_files(course, hw))
+    problems, warnings = try_out(master, made.files, limits)
+    refuse(course, hw, problems)
+    return Proven(master, made.files, made.files != released_files(course, hw), warnings)
 
 
 def release_homework(course: Course, hw: str, limits: Limits) -> Proven:

@@ -14,7 +14,10 @@ from autograder.results import Cell, Result
 from autograder.submission.folder import Submission
 
 
-def soundness_problems(master: Master, released: dict[str, bytes], limits: Limits) -> list[Problem]:
+def try_out(
+    master: Master, released: dict[str, bytes], limits: Limits
+) -> tuple[list[Problem], list[Problem]]:
+    """What makes the homework unsound, and the errors that cost no point but stop Run All."""
     solved = released | {
         _file(book): answered(released[_file(book)], model_answers(book))
         for book in master.notebooks
@@ -26,7 +29,16 @@ def soundness_problems(master: Master, released: dict[str, bytes], limits: Limit
 
     with ThreadPoolExecutor() as pool:
         best, blank = pool.map(grade, [solved, released])
-    return [problem for book in master.notebooks for problem in _problems(book, best, blank)]
+    problems = [problem for book in master.notebooks for problem in _problems(book, best, blank)]
+    return problems, [error for book in master.notebooks for error in _raised(book, best)]
+
+
+def _raised(book: MasterNotebook, best: Result) -> Iterator[Problem]:
+    solved = best.cells(book.name)
+    for number, cell in enumerate(book.cells, 1):
+        if cell.id in solved and (error := _error(solved[cell.id])):
+            cause = f"with the master's answers, it raises {error} Run All will stop there."
+            yield Problem(_file(book), f"cell {number} ({cell.id})", cause)
 
 
 def _problems(book: MasterNotebook, best: Result, blank: Result) -> Iterator[Problem]:

@@ -49,3 +49,21 @@ def test_refuses_places_where_it_would_do_harm(root, out):
     assert "in the way" in run(root, "publish", out, fails=True)
     assert read(out) == {"README.md": "mine"}
     assert "hw09 has not been released" in run(root, "publish", out, "hw09", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("release/hw02/hw02.ipynb.bak", notebook(SOLUTION)),
+        ("course/hw02.py", SOLUTION),
+        (
+            "release/hw02/hw02.ipynb",
+            notebook(STUB).replace("assert y", "### BEGIN HIDEN TESTS\\ny"),
+        ),
+    ],
+    ids=["backup", "script", "misspelt"],
+)
+def test_refuses_a_leak_that_did_not_come_through_release(root, out, name, text):
+    write(root, {name: text})
+    assert name in run(root, "publish", out, fails=True)
+    assert not out.exists()

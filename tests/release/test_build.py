@@ -1,6 +1,7 @@
 """The faults that show without running anything."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -163,6 +164,8 @@ def test_what_nbgrader_refuses_is_traced_to_its_cell(tmp_path, name, metadata, p
         (v4.new_code_cell(f"def draft(values):\n  {SOLUTION}  # mine"), "solution"),
         (v4.new_code_cell("# " + SOLUTION.replace("\n", "\n#")), "solution"),
         (v4.new_markdown_cell(f"```python\n{SOLUTION}\n```"), "solution"),
+        (v4.new_markdown_cell("> " + SOLUTION.replace("\n", "\n> ")), "solution"),
+        (v4.new_code_cell("", metadata={"draft": SOLUTION}), "solution"),
         (v4.new_code_cell(HIDDEN), "hidden tests"),
         (v4.new_markdown_cell(SCHEME), "mark scheme"),
     ],
@@ -231,3 +234,29 @@ def test_under_our_settings_nbgraders_own_command_releases_no_secret(tmp_path):
     refused = generate_assignment(course)
     assert refused.returncode == 1 and "cell 5 (test)" in refused.stderr
     assert released_files(course, "squares") == expected
+
+
+def test_one_hidden_line_is_a_secret_and_so_is_the_notebooks_metadata(tmp_path):
+    master = changed("test", HIDDEN, f"{HIDDEN}\nassert mean_square([2]) == 4")
+    found = problems(tmp_path, master | {"copy": v4.new_code_cell(HIDDEN)}, draft=SOLUTION)
+    assert ["cell 8" in found[0], "its metadata" in found[1], len(found)] == [True, True, 2]
+
+
+@pytest.mark.parametrize("kind", ["zip", "tar", "gztar", "bztar", "xztar"])
+def test_a_packed_secret_is_found(tmp_path, kind):
+    course = write_course(tmp_path)
+    (tmp_path / "old").mkdir()
+    for text, count in [("1,2,3", 0), (SOLUTION, 1)]:
+        (tmp_path / "old/notes.txt").write_text(text, encoding="utf-16")
+        shutil.make_archive(course.source("squares") / "old", kind, tmp_path / "old")
+        assert len(build(course, "squares").problems) == count
+
+
+def test_a_spare_master_and_a_pdf_of_answers_are_refused(tmp_path):
+    course = write_course(tmp_path)
+    folder = course.source("squares")
+    text = (folder / "squares.ipynb").read_text()
+    spare = {"squares-Copy1.ipynb": text.replace("113", "114"), "squares (2).ipynb": text}
+    for name, content in (spare | {"Solutions.pdf": "", "resolution.png": ""}).items():
+        (folder / name).write_text(content)
+    assert {found.file for found in build(course, "squares").problems} == {*spare, "Solutions.pdf"}

@@ -108,3 +108,9 @@ def test_bad_arguments_release_nothing(tmp_path, arguments, words):
     result = release(course, *arguments)
     assert result.exit_code != 0 and words in result.output
     assert not course.folder("release").exists()
+
+
+def test_an_error_that_costs_no_point_is_pointed_out(tmp_path):
+    result = release(write_course(tmp_path, cells() | {"extra": v4.new_code_cell("1 / 0")}))
+    assert result.exit_code == 0
+    assert "cell 8" in result.output and "ZeroDivisionError" in result.output

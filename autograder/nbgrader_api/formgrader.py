@@ -53,8 +53,10 @@ def _annotate(nb: NotebookNode, course: Course, resources: dict) -> None:
         if not (original := originals.get(cell.metadata.get("nbgrader", {}).get("grade_id"))):
             continue
         if (run := runs.get(original.id)) and cell.cell_type == "code":
-            lines = [f"{found.status}: {found.text}" for found in verdicts(run.outcomes)]
-            cell.outputs += [_html_output(f"<p>{markup.message(line)}</p>") for line in lines]
+            cell.outputs += [
+                _html_output(f"<b>{escape(v.status.capitalize())}.</b> {markup.message(v.text)}")
+                for v in verdicts(run.outcomes)
+            ]
         if original.kind == "test":
             cell.source = original.source
         elif guide := _guide(original, kinds):

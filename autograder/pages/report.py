@@ -25,6 +25,7 @@ class Tally:
     scores: list[float] = field(default_factory=list)
     mistakes: Counter[str] = field(default_factory=Counter)
     steps: Counter[str] = field(default_factory=Counter)
+    meanings: dict[str, str] = field(default_factory=dict)  # what a mistake's label stands for
 
     @property
     def marked(self) -> bool:
@@ -59,8 +60,8 @@ def report_page(master: Master, grades: Sequence[Grade], links: Mapping[str, str
         median=median(scores) if scores else None,
         histogram=histogram(scores, master.max_score),
         tallies=tallies,
-        mistakes=_ranked([(t.question, t.mistakes) for t in tallies]),
-        steps=_ranked([(t.question, t.steps) for t in tallies]),
+        mistakes=_ranked([(t, t.mistakes) for t in tallies]),
+        steps=_ranked([(t, t.steps) for t in tallies]),
     )
 
 
@@ -74,6 +75,8 @@ def tally(question: Question, grades: Sequence[Grade]) -> Tally:
             counts.scores += [] if mark.score is None else [mark.score]
             faults = [found for found in verdicts(mark.outcomes) if found.status in FAULTS]
             counts.mistakes.update({found.mistake for found in faults if found.mistake})
+            # What is said of a proof's step is about that student's own line.
+            counts.meanings |= {f.mistake: f.diagnosis for f in faults if f.mistake and not f.step}
             steps = {SPACING.sub("", found.step): found.step for found in faults if found.step}
             counts.steps.update(spellings.setdefault(*step) for step in steps.items())
     return counts
@@ -86,10 +89,10 @@ def histogram(scores: Sequence[float], max_score: float) -> list[int]:
     return [counts[tenth] for tenth in range(BINS)]
 
 
-def _ranked(counters: list[tuple[Question, Counter[str]]]) -> list[tuple[int, Question, str]]:
+def _ranked(counters: list[tuple[Tally, Counter[str]]]) -> list[tuple[int, Tally, str]]:
     rows = [
-        (count, question, label)
-        for question, counter in counters
+        (count, counts, label)
+        for counts, counter in counters
         for label, count in sorted(counter.items())
     ]
     return sorted(rows, key=lambda row: -row[0])

@@ -18,6 +18,7 @@ class Verdict:
     text: str
     mistake: str
     step: str
+    diagnosis: str  # has no values, so it reads the same for all who made the mistake
 
 
 def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
@@ -35,9 +36,10 @@ def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
         telling = [check for check in checks if check["status"] in FAULTS]
         telling = telling if last["status"] in FAULTS else [last]
         text = _first(telling, "message") or _first(telling, "diagnosis")
-        found.append(
-            Verdict(name, last["status"], text, _first(telling, "mistake"), _first(telling, "step"))
-        )
+        named = [check for check in telling if check.get("mistake")][:1]
+        mistake, diagnosis = _first(named, "mistake"), _first(named, "diagnosis")
+        step = _first(telling, "step")
+        found.append(Verdict(name, last["status"], text, mistake, step, diagnosis))
     return found
 
 

@@ -75,6 +75,7 @@ def mark_by_hand(page, lab):
     page.get_by_role("link", name="Submission #1").click()
     page.wait_for_function("window.formgrader?.loaded && formgrader.comments.loaded")
     expect(page.locator("#test")).to_have_attribute("placeholder", "0")
+    expect(page.locator("#written")).to_be_focused()
 
     assert page.evaluate("window.ran") is None
     assert all(url.startswith(lab.url) and "fetched" not in url for url in requests)

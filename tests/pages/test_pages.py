@@ -120,7 +120,7 @@ def test_cells_added_below_a_task_are_its_answer(tmp_path):
 
 
 def test_the_report_counts_the_class(master):
-    slip = outcome("wrong", mistake="n - 1 for n")
+    slip = outcome("wrong", mistake="n - 1 for n", diagnosis="Divide by n.")
     grades = [
         grade_of(6, 4, student="top"),
         grade_of(0, 2, slip, slip, student="twice"),
@@ -139,7 +139,7 @@ def test_the_report_counts_the_class(master):
     assert rates == ["The mean square 25% 2.2 / 6", "Outliers – – / 4"]
     assert words(report_page(master, grades[:2], {}), "#questions tr")[2] == "Outliers 50% 3.0 / 4"
     mistakes = words(page, "#mistakes tr")[1:]
-    assert mistakes == ["2 n - 1 for n The mean square", "1 no square The mean square"]
+    assert mistakes == ["2 n - 1 for n Divide by n. The mean square", "1 no square The mean square"]
     assert words(page, "#steps tr")[1:] == ["2 = a+b The mean square"]
 
 
@@ -161,7 +161,8 @@ def test_in_a_browser_nothing_runs_and_nothing_is_fetched(master, page, tmp_path
         written={"source": f"$\\frac{{a}}{{b}}$\n\n{text}"},
     )
     said = outcome("wrong", message=text, mistake=text, step=text)
-    grade = grade_of(0, 1, said, first_name=text, notes=(text,), status="review")
+    explained = outcome("wrong", name="other", mistake="slip", diagnosis=text)
+    grade = grade_of(0, 1, said, explained, first_name=text, notes=(text,), status="review")
     pages = [feedback_page(master, "squares", result, grade), report_page(master, [grade], {})]
     requests = []
     page.on("request", lambda request: requests.append(request.url))

@@ -45,7 +45,7 @@ gram_positive_definite = Derivation(
     c'X'X*c
     # Take any c that is not zero. Transposing reverses a product, so one vector stands twice.
       = (X*c)'(X*c)   by transpose
-    # That is a sum of squares, and not all are zero: no mix of the columns of X cancels out.
+    # Line 2 is a sum of squares, and not all are zero: no mix of the columns of X cancels out.
       > 0   by squares, full rank
     """,
 )
@@ -95,7 +95,7 @@ fwl_matrix = Derivation(
     => M2*y = M2*X1*beta1hat + uhat   by residual maker, orthogonal to X2
     # Multiply by the first block, to which the residuals are orthogonal too.
     => X1'M2*y = X1'M2*X1*beta1hat   by orthogonal to X1
-    # These are normal equations with the second block partialled out. Solve them.
+    # Line 5 holds normal equations with the second block partialled out. Solve them.
     => beta1hat = inv(X1'M2*X1)*X1'M2*y   by inverse
     """,
 )
@@ -208,7 +208,7 @@ ssr_decomposition = Derivation(
       = uhat'uhat + (b - betahat)'X'X*(b - betahat)   by normal equations
     # The first term is the SSR of OLS, which does not depend on the candidate.
       = SSR(betahat) + (b - betahat)'X'X*(b - betahat)   by residual
-    # The second is a squared length. The normal likelihood falls as SSR rises, so OLS maximises it.
+    # What we dropped is a squared length. So OLS has the least SSR, and the highest likelihood.
       >= SSR(betahat)   by squares
     """,
 )

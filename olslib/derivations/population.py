@@ -97,7 +97,7 @@ cmi_linear_mean = Derivation(
       = beta0 + beta1*E[X|X] + E[u|X]   by linearity
     # Once X is given, there is nothing uncertain about X.
       = beta0 + beta1*X + E[u|X]   by taking out what is known
-    # The last term is the gap between the conditional mean and the line. CMI says it is zero.
+    # E[u | X] is the gap between the conditional mean and the line. CMI says that it is zero.
       = beta0 + beta1*X   by CMI
     """,
 )
@@ -163,7 +163,7 @@ intercept_bias = Derivation(
       = E[phi0 + phi1*X + eps] - beta1*E[X]   by model
     # Split the expectation and collect the terms in E[X].
       = phi0 + E[eps] - (beta1 - phi1)*E[X]   by linearity
-    # The bracket is the slope's bias. If the causal error satisfies OR, both extra terms vanish.
+    # The bracket above is the slope's bias. Under OR for ε, both extra terms vanish.
       = phi0 + E[eps] - E[X]*cov(eps, X)/var(X)   by slope bias
     """,
 )

@@ -72,7 +72,7 @@ residuals_sum_to_zero = Derivation(
     diff({SSR}, beta0hat) = 0   by first condition
     # Differentiate, and divide by −2.
     => sum(Y_i - beta0hat - beta1hat*X_i) = 0   by differentiation
-    # The bracket is the residual: the property is the condition under another name.
+    # The bracket above is the residual: the property is the condition under another name.
     => sum(uhat_i) = 0   by residual
     """,
 )
@@ -114,7 +114,7 @@ residuals_orthogonal_to_fitted = Derivation(
       = beta0hat*sum(uhat_i) + beta1hat*sum(uhat_i*X_i)   by linearity
     # The first sum is zero, by the intercept's condition.
       = beta1hat*sum(uhat_i*X_i)   by zero sum
-    # So is the second, by the slope's.
+    # The sum that remains is zero too, by the slope's condition.
       = 0   by orthogonal to X
     """,
 )

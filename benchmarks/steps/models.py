@@ -120,6 +120,8 @@ def population(seed: int) -> Model:
     cells = [(x, z) for x in xs for z in draw.random.sample(zs, 2)] * 2
     symbols = {"X": [x for x, _ in cells], "Z": [z for _, z in cells]}
     symbols |= draw.variables("Y u eps", len(cells))
+    if seed % 16 in (7, 15):  # a perfect correlation, of either sign
+        symbols["Y"] = [1 + (2 if seed % 16 == 7 else -2) * x for x in symbols["X"]]
     symbols |= draw.constants("a b b0 b1 beta0 beta1 beta2 phi0 phi1", len(cells))
     return Model(draw.weights(len(cells)), symbols, seed=seed)
 

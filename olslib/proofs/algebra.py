@@ -53,6 +53,7 @@ class Algebra:
         self.budget = budget
         self._words: dict[Word, Term] = {}
         self.expectations: dict[tuple[Term, frozenset[str]], Poly] = {}
+        self._totals: dict[tuple[Term, Index, Index], Poly] = {}
         self._flips: dict[Atom, Atom] = {}
 
     def times(self, *polys: Poly) -> Poly:
@@ -258,19 +259,21 @@ class Algebra:
         """The sum over `index`. Every sum over one range is stored with the same letter."""
         if rules.LINEARITY not in self.allowed and poly:
             return single(Atom("opaque", (poly,), shape, name="sum", index=index))
+        return self.linear(poly, lambda term: self._total_of(term, index, stored))
 
-        def of_term(term: Term) -> Poly:
-            outside, before, inside, after = split(term, lambda atom: index not in atom.free)
-            if inside == UNIT:
-                return shifted({term: 1}, ((size_atom(index.over), 1),))
+    def _total_of(self, term: Term, index: Index, stored: Index) -> Poly:
+        outside, before, inside, after = split(term, lambda atom: index not in atom.free)
+        if inside == UNIT:
+            return shifted({term: 1}, ((size_atom(index.over), 1),))
+        if (inside, index, stored) not in self._totals:
             if any(atom.free - {index} for atom in atoms({inside: 1})):
                 summed = self.tied_total(inside, index, stored)
             else:
                 body = self.times(ONE, renamed({inside: 1}, index, stored))
                 summed = self.linear(body, lambda own: self.averaged("sum", own, index=stored))
-            return self.times({(outside, before): 1}, summed, word_poly(after))
-
-        return self.linear(poly, of_term)
+            self._totals[inside, index, stored] = summed
+        summed = self.times({(outside, before): 1}, self._totals[inside, index, stored])
+        return self.times(summed, word_poly(after)) if after else summed
 
     def tied_total(self, term: Term, index: Index, stored: Index) -> Poly:
         """The sum of a term with a factor, such as E[u_i*u_j], that has a second index."""

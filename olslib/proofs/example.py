@@ -15,6 +15,8 @@ from .model import Model
 from .surd import Exact, Surd
 from .tree import Node, Statement
 
+_UNBROKEN = "display:inline-block;white-space:nowrap;margin:3px 0"
+
 
 @dataclass(frozen=True)
 class Example:
@@ -53,12 +55,17 @@ class Example:
             zip((r"\text{left side}", r"\text{right side}"), self.sides, strict=False)
         )
 
+    def is_degenerate(self) -> bool:
+        """Whether some symbol, such as the residuals, is zero throughout."""
+        return any(value.size > 1 and not value.any() for _, value in self._columns())
+
     def variety(self) -> float:
         """Higher for an example that has few zeros, short numbers and three or four rows."""
         numbers = [str(x) for _, value in self._columns() for x in value.flat]
         rows = max(len(self.model.chances), *self.model.sizes.values(), 1)
         length = sum(map(len, numbers)) / len(numbers)
-        return -4 * numbers.count("0") / len(numbers) - length / 2 - (rows < 3) * 2 - rows / 10
+        flaws = (rows < 3) + self.is_degenerate()
+        return -4 * numbers.count("0") / len(numbers) - length / 2 - 2 * flaws - rows / 10
 
     def html(self) -> str:
         model, columns = self.model, self._columns()
@@ -71,7 +78,9 @@ class Example:
             f"{name_latex(f)}({at}) = {_number(v)}"
             for (f, at), v in sorted(model.functions.items())
         ]
-        text = ", &ensp;".join(f"${escape(item)}$" for item in fixed)
+        text = ", &ensp;".join(
+            f'<span style="{_UNBROKEN}">${escape(item)}$</span>' for item in fixed
+        )
         varying = [(name, value) for name, value in columns if _varies(value)]
         if varying:
             rows = [[r"\text{probability}", *(name for name, _ in varying)]]

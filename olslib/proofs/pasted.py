@@ -19,7 +19,7 @@ _COMMANDS = {
 }
 _RESPELLINGS = [
     (r"[\u00ad\u200b-\u200d\u2060\ufeff]|\\[,;!\\]|&(?=\s*[=<>≥≤\\])", ""),
-    (r"^\s*\$+|(?<=\S)\$+(?=\s|$)", ""),
+    (r"^\s*\$\$?|(?<=\S)\$\$?(?=\s|$)", ""),
     ("[∣│]", "|"),
     *((rf"\\(?:{names})(?![A-Za-z])", sign) for names, sign in _COMMANDS.items()),
     (r"\\(?:math\w\w|operatorname|text|boldsymbol)\{([^{}]*)\}", r"\1"),

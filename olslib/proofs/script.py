@@ -51,7 +51,8 @@ def _logical_lines(proof: str) -> list[tuple[str, str]]:
         if len(lines) > MAX_STEPS:
             break
         text, _, comment = raw.partition("#")
-        text = text.rstrip()[: 2 * MAX_LINE]
+        # The patterns below are slow on a long run of spaces.
+        text = re.sub(r"(\s{40})\s+", r"\1", text.rstrip()[: 2 * MAX_LINE])
         if comment.strip() and not re.match(r"#* ?(BEGIN|END) SOLUTION| YOUR CODE", comment):
             above.append(comment.strip("# "))
         bare = unpasted(text).strip()

@@ -132,7 +132,10 @@ class Theorem:
     def _example(self) -> Example:
         nodes = [target.difference for target in self._targets]
         nodes += [node for node in self.declarations.scope.values.values() if node.symbol]
-        found = list(islice(self.setting.examples(nodes, BRIEF), 6))
+        candidates = self.setting.examples(nodes, BRIEF)
+        found = list(islice(candidates, 6))
+        if found and max(found, key=Example.variety).is_degenerate():
+            found += islice(candidates, 10)
         return max(found, key=Example.variety) if found else next(self.setting.examples(nodes))
 
     def _follows(self, result: Named) -> bool:

@@ -23,6 +23,7 @@ def test_the_checker_agrees_with_the_evaluator():
         ("population", ["E[u] = 0", "E[u*X] = 0"], "E[u|X] = 0", "false"),
         ("population", [], "var(X) > 0", "false"),
         ("population", [], "var(X)/var(X) = 1", "undefined"),
+        ("population", ["var(X) > 0", "var(Y) > 0"], "corr(X, Y)^2 < 1", "false"),
         ("population", [], "sd(b*X) = b*sd(X)", "false"),
         ("sample", [], "var(X) = mean(X^2) - mean(X)^2", "false"),
         ("sample", [], "sum(X_i^2) <= sum(X_i^2)^2", "false"),

@@ -1,5 +1,6 @@
 """Where the grading function runs: in threads here, or on a Dask cluster."""
 
+import _imp
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -36,6 +37,9 @@ def local_pool(master: Master, limits: Limits, sandbox: bool, jobs: int | None) 
             lambda work: threads.submit(grade_submission, master, work, limits, sandbox), jobs
         )
     except BaseException:
+        # Ctrl-C during an import can leave Python's import lock held, and the threads waiting.
+        with suppress(RuntimeError):
+            _imp.release_lock()
         closing = Thread(target=threads.shutdown, kwargs={"cancel_futures": True})
         closing.start()
         while closing.is_alive():  # a thread that was still repairing starts its processes later

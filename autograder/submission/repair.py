@@ -1,5 +1,6 @@
 """Rebuilds a submitted notebook on the master's cells, keeping all that the student wrote."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
@@ -14,6 +15,10 @@ from autograder.submission.match import Piece, gap, match, similar
 from autograder.submission.outline import Outline, is_blank
 from autograder.submission.repaired import Repaired
 from autograder.submission.strays import gather_strays
+
+STUB_ABOVE_CODE = re.compile(
+    r"^( *)raise NotImplementedError(?:\(\))? *\n(?=(?: *(?:#.*)?\n)*\1([^\s#].*))", re.MULTILINE
+)
 
 
 def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
@@ -44,7 +49,8 @@ def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
         elif cell.kind == "setup" and cell.released.strip() and not versions[place]:
             repaired.repairs["restored"].append(cell.id)
         if cell.kind in ANSWERS:
-            repaired.cells += _answer(cell, versions[place])
+            own = _answer(cell, versions[place])
+            repaired.cells += [_without_stub(part, cell, repaired) for part in own]
         else:
             repaired.cells += _fixed(cell, versions[place], outline, repaired)
         repaired.cells += below[place]
@@ -156,6 +162,15 @@ def _answer(cell: MasterCell, versions: list[Piece]) -> list[Cell]:
     source = "\n\n".join(saved.source for saved in written)
     pictures = {name: data for saved in written for name, data in saved.attachments.items()}
     return [Cell(cell.id, cell.kind, cell.cell_type, source, attachments=pictures)]
+
+
+def _without_stub(answer: Cell, cell: MasterCell, out: Repaired) -> Cell:
+    """nbgrader's `raise`, left above the student's own lines, would keep them from running."""
+    if not answer.attempted or answer.cell_type != "code" or answer.source.startswith("%%proof"):
+        return answer
+    source = STUB_ABOVE_CODE.sub(lambda m: m[0] if m[2] in cell.released else "\n", answer.source)
+    out.repairs["unstubbed"] += [cell.id] if source != answer.source else []
+    return replace(answer, source=source)
 
 
 def _fixed(cell: MasterCell, versions: list[Piece], outline: Outline, out: Repaired) -> list[Cell]:

@@ -16,6 +16,7 @@ REPAIRS = {
     "copied": "Copied or split, and graded as one",
     "retyped": "Changed to another type of cell, and changed back",
     "headed": "Given back their first line, `%%proof NAME`",
+    "unstubbed": "Run without the `raise NotImplementedError()` above the answer",
     "moved": "Moved, and put back in order",
     "new": "Answered in a new cell",
     "paths": "Read from beside the notebook, as their paths were on another computer",

@@ -345,6 +345,11 @@ def answer_in_a_new_markdown_cell(book):
     after(book, "variance", text(f"```python\n{ANSWERS['variance']}\n```"))
 
 
+@fault(CELLS)
+def stub_left_above_the_answer(book):
+    put(book, mean=f"{STUBS['mean']}\n    return sum(x) / len(x)", spread=f"{STUB}\n\nspread = 8")
+
+
 FILES = "Files"
 
 

@@ -1,5 +1,6 @@
 """Grading again: what is run, what is kept, and what is withdrawn."""
 
+import _imp
 import shutil
 from datetime import datetime, timedelta
 
@@ -9,6 +10,7 @@ from autograder import engine
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.grading import writer
+from autograder.grading.pool import local_pool
 from autograder.grading.records import current_grades, refresh
 from autograder.grading.summary import summary
 from autograder.nbgrader_api.gradebook import open_gradebook
@@ -223,3 +225,10 @@ def test_a_picture_beside_the_notebook_reaches_the_feedback(course):
 def test_grades_cannot_be_had_before_grading(course):
     with pytest.raises(CourseError, match="has not been graded"):
         current_grades(course, "hw")
+
+
+def test_ctrl_c_during_an_import_leaves_no_thread_waiting():
+    with pytest.raises(KeyboardInterrupt), local_pool(None, engine.Limits(), True, 1):
+        _imp.acquire_lock()
+        raise KeyboardInterrupt
+    assert not _imp.lock_held()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.commands.listing import plural, show_reasons
+from autograder.commands.listing import plural, say, show_reasons
 from autograder.commands.options import course_option, homework_argument
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -89,7 +89,7 @@ def export(
     suffix = ".xls" if to == "blackboard" and done.sheet.separator == "\t" else ".csv"
     output = output or course.reports(hw) / f"{hw}-{to}{suffix}"
     _write(output, done.sheet.to_bytes())
-    click.echo(f"Wrote {plural(len(done.written), 'score')} under {done.column!r} in {output}")
+    say(f"Wrote {plural(len(done.written), 'score')} under {done.column!r} in {output}")
     if to == "moodle":
         # Moodle would take a group's number for a student's, and give them the group's feedback.
         students = [student for student in students if student not in done.rowless]
@@ -155,4 +155,5 @@ def _write(path: Path, content: bytes) -> None:
     try:
         write_whole(path, content)
     except OSError as error:
-        raise CourseError(f"Cannot write {path}: {error.strerror}. Is it open in Excel?") from error
+        advice = "Is it open in Excel?" if isinstance(error, PermissionError) else "Check the path."
+        raise CourseError(f"Cannot write {path}: {error.strerror}. {advice}") from error

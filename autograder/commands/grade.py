@@ -2,6 +2,7 @@
 
 import click
 
+from autograder.commands.listing import say
 from autograder.commands.options import course_option, homework_argument
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -81,4 +82,5 @@ def grade(
             f"{error.filename or 'A file'} cannot be used: {error.strerror or error}. "
             "Mend that and run the command again to grade the rest."
         ) from error
-    click.echo("\n".join(summary(course, run)))
+    for line in "\n".join(summary(course, run)).split("\n"):
+        say(line)

@@ -1,5 +1,7 @@
 """Lists of files and students, as `collect` and `export` print them."""
 
+import sys
+
 import click
 
 
@@ -11,5 +13,11 @@ def show_reasons(title: str, reasons: dict[str, str]) -> None:
     if reasons:
         click.echo(title)
     for subject, reason in sorted(reasons.items()):
-        # Students choose file names, and a terminal obeys control characters.
-        click.echo("".join(c if c.isprintable() else "?" for c in f"  {subject}: {reason}"))
+        say(f"  {subject}: {reason}")
+
+
+def say(line: str) -> None:
+    """Print students' text. A terminal obeys control characters, and may lack their script."""
+    plain = "".join(c if c.isprintable() else "?" for c in line)
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(plain.encode(encoding, "replace").decode(encoding))

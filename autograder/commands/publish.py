@@ -20,6 +20,8 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
     what you last named for DIR or, if you never named any, all released homework.
     """
     from autograder.handout import publish as handout
+    from autograder.release.build import build
+    from autograder.release.folder import released_files
 
     if not course.folder("source").is_dir():
         raise CourseError(
@@ -34,4 +36,7 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
     click.echo(f"{folder} holds the chapters, the library and {', '.join(names) or 'no homework'}.")
     if withdrawn:
         click.echo(f"Taken out, since you did not name it: {', '.join(withdrawn)}")
+    for hw in sorted(set(names) & set(course.assignments())):
+        if build(course, hw).files != released_files(course, hw):
+            click.echo(f"{hw} lacks its master's changes. Run `olscourse release {hw}`, then this.")
     click.echo("Zip it, or push it to a repository of its own. Its README has the students' steps.")

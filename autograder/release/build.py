@@ -38,7 +38,7 @@ def build(course: Course, hw: str) -> Build:
     for path in sorted(source.glob("[!.]*.ipynb")):
         try:
             masters[path.name] = _read(path)
-        except (ValueError, TypeError, AttributeError, KeyError, nbformat.ValidationError) as error:
+        except Exception as error:  # nbformat raises all kinds, assertions included
             cause = f"this is not a notebook ({_first_line(error)}). Restore it or remove it."
             made.problems.append(Problem(path.name, "", cause))
     secrets = [secret for item in masters.items() for secret in secrets_of(*item, kinds)]
@@ -56,14 +56,15 @@ def build(course: Course, hw: str) -> Build:
         except Exception as error:  # a course may add steps of its own, which raise anything
             made.problems.append(_refusal(generator, hw, file, master, error))
 
-    total = sum(cell_points(cell) for master in masters.values() for cell in master.cells)
+    total = sum(cell_points(cell) for notebook in released.values() for cell in notebook.cells)
     for file, notebook in released.items():
         made.files[file] = f"{nbformat.writes(notebook)}\n".encode()
         made.problems += notebook_leaks(file, notebook, secrets)
-        made.problems += [
-            Problem(file, cell_name(notebook, index), cause)
-            for index, cause in point_faults(notebook, total)
-        ]
+        if len(released) == len(masters):  # or else the total is not known
+            made.problems += [
+                Problem(file, cell_name(notebook, index), cause)
+                for index, cause in point_faults(notebook, total)
+            ]
     for path in generator.other_files(hw):
         file = path.relative_to(source).as_posix()
         made.files[file] = path.read_bytes()
@@ -136,4 +137,4 @@ def _refusal(
 
 
 def _first_line(error: BaseException) -> str:
-    return str(error).strip().partition("\n")[0] or type(error).__name__
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__

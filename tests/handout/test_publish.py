@@ -1,5 +1,8 @@
 import pytest
 
+from autograder.course import Course
+from autograder.release.build import build
+from autograder.release.folder import write_release
 from tests.lms.helpers import SOLUTION, STUB, notebook, read, run, write
 
 
@@ -67,3 +70,10 @@ def test_refuses_a_leak_that_did_not_come_through_release(root, out, name, text)
     write(root, {name: text})
     assert name in run(root, "publish", out, fails=True)
     assert not out.exists()
+
+
+def test_says_when_the_master_has_changed_since_its_release(root, out):
+    write_release(Course(root), "hw02", build(Course(root), "hw02").files)
+    assert "olscourse release" not in run(root, "publish", out)
+    write(root, {"source/hw02/hw02.ipynb": notebook(SOLUTION).replace("x == 1", "x < 2")})
+    assert "olscourse release hw02" in run(root, "publish", out)

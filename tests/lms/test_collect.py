@@ -1,5 +1,7 @@
 import pytest
+from click.testing import CliRunner
 
+from autograder.cli import main
 from autograder.course import Course
 from autograder.lms.record import collection_notes
 from autograder.nbgrader_api.gradebook import open_gradebook
@@ -248,3 +250,9 @@ def test_a_plain_name_may_carry_the_notebooks_name(root):
     write(root, {"source/hw02/part-1.ipynb": ""})
     collect(root, {"ann_part-1.ipynb": "", "Part-1 bo.ipynb": "", "part-1 (1).ipynb": ""})
     assert Course(root).students("hw02") == ["ann", "bo"]
+
+
+def test_a_terminal_without_a_students_script(root, tmp_path):
+    path = make_zip(tmp_path / "a.zip", {"王_LATE_11_901_hw02.ipynb": ""})
+    words = ["collect", "hw02", str(path), "--course", str(root)]
+    assert "11 (?): Canvas marks" in CliRunner(charset="cp1252").invoke(main, words).output

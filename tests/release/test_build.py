@@ -148,6 +148,7 @@ def test_a_course_may_spell_its_markers_its_own_way(tmp_path):
         ("test", graded("test", locked=True), "cell 5 (test)", "non-grade cell"),
         ("test", graded("setup", 6, grade=True), "cell 5 (setup)", "Duplicate grade id"),
         ("written", graded("written", grade=True, solution=True), "cell 7", "not have points"),
+        ("test", graded("test", "n/a", grade=True), "cell 5 (test)", "nbgrader refuses"),
         ("setup", graded("setup", locked=True, schema_version=1), "cell 2", "nbgrader update"),
     ],
 )

@@ -13,7 +13,7 @@ def sort_plain(files: list[File], hw: str, notebooks: list[str], other_hw: list[
     result = Sorted("folder")
     ours = tuple(name.lower() for name in (hw, *notebooks))
     depth = _wrappers(files, ours)
-    paths = {file: file.parts[depth:] for file in files}
+    paths = {file: file.parts[depth:] or file.parts[-1:] for file in files}
     owners = {parts[0] for parts in paths.values() if is_work(parts[-1])}
     ids = {top: _student(top, ours) for top in owners}
     shared = Counter(ids.values())
@@ -52,7 +52,11 @@ def _student(top: str, ours: tuple[str, ...]) -> str:
 def _wrappers(files: list[File], ours: tuple[str, ...]) -> int:
     """How many folders enclose the whole class, as opposed to one student's work."""
     depth = 0
-    while len({file.parts[: depth + 1] for file in files}) == 1:
+    while True:
+        # A class list or a note may lie beside the folder.
+        files = [file for file in files if len(file.parts) > depth + 1 or is_work(file.path)]
+        if len({file.parts[: depth + 1] for file in files}) != 1:
+            break
         inside = [file.parts[depth + 1 :] for file in files]
         work = [parts for parts in inside if parts and is_work(parts[-1])]
         tops = {parts[0] for parts in work}

@@ -256,3 +256,10 @@ def test_a_terminal_without_a_students_script(root, tmp_path):
     path = make_zip(tmp_path / "a.zip", {"王_LATE_11_901_hw02.ipynb": ""})
     words = ["collect", "hw02", str(path), "--course", str(root)]
     assert "11 (?): Canvas marks" in CliRunner(charset="cp1252").invoke(main, words).output
+
+
+@pytest.mark.parametrize("layout", ["class/{}.ipynb", "a/class/{}/hw02.ipynb"])
+def test_a_note_beside_the_class_does_not_make_it_one_student(root, layout):
+    files = {layout.format(name): "" for name in ("ann", "bo")}
+    assert "grades.csv: not a notebook" in collect(root, files | {"grades.csv": ""})
+    assert Course(root).students("hw02") == ["ann", "bo"]

@@ -39,7 +39,9 @@ def judge(step: Step, seeds: int) -> str | None:
     """None for a step whose shapes do not fit, or whose givens none of these models meets."""
     if step.context == "matrix":
         try:
-            model("matrix", frozenset(), 0).holds(step.statement)  # n, k and j all differ
+            plain = model("matrix", frozenset(), 0)  # n, k and j all differ
+            assert plain
+            plain.holds(step.statement)
         except Misshapen:
             return None
         except ZeroDivisionError:
@@ -76,7 +78,7 @@ def trials(count: int, seed: int) -> Iterator[Trial]:
         ).status
         seconds = time.process_time() - start
         if truth == "true" and status in ("false", "ill-formed"):
-            truth = judge(step, APPEAL)
+            truth = judge(step, APPEAL) or truth
         yield Trial(step, truth, status, seconds)
 
 

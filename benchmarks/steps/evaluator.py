@@ -199,7 +199,8 @@ class Model:
             case ast.BinOp(left, op, right):
                 return each(OPERATORS[type(op)], self.value(left), self.value(right))
             case ast.Call(ast.Name(name), arguments, keywords):
-                given = [self.value(g) for k in keywords for g in k.value.elts]
+                lists = [k.value for k in keywords if isinstance(k.value, ast.List | ast.Tuple)]
+                given = [self.value(g) for listed in lists for g in listed.elts]
                 return self.call(name, [self.value(a) for a in arguments], given)
         raise Misshapen
 

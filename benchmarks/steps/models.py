@@ -1,6 +1,7 @@
 """Random finite models that satisfy a step's givens."""
 
 import random
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -90,7 +91,7 @@ class Draws:
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
-        self.ranges = [range(-4, 6)]
+        self.ranges: list[Sequence] = [range(-4, 6)]
         if seed % 2:
             self.ranges += self.random.sample([[0], [0], [1], [-1], [0, 1], [-1, 0, 1]], 3)
         if seed % 8 == 4:

@@ -110,7 +110,7 @@ class Standings:
         return doubts + [
             f"The answer to {q.name} has changed since it was marked. Check its mark or comment."
             for q in self.master.questions
-            if stored.outdated.get(q.name) == marking(entry, q)
+            if stored.result.notebooks and stored.outdated.get(q.name) == marking(entry, q)
         ]
 
 

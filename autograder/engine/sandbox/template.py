@@ -64,6 +64,8 @@ def _become_child(descriptors: list[int], files: list[Any]) -> None:
         for connection in (grader, other):
             connection.set_inheritable(False)
         child.work(child.settle(grader), grader, other)
+    except channel.Disconnected:  # the grader was killed before it gave its orders
+        pass
     except BaseException:
         traceback.print_exc()
     finally:

@@ -28,7 +28,8 @@ def number(value: float, digits: int = 4, se: float = 0) -> str:
         return f"{value + 0.0:.{digits}f}"
     if not 1e-6 <= abs(value) < 1e9:
         return f"{value:.{max(digits - 1, 1)}e}"
-    return f"{value:.{max(digits, 1 - math.floor(math.log10(abs(value))))}f}"
+    exponent = int(f"{value:.1e}".partition("e")[2])
+    return f"{value:.{max(digits, 1 - exponent)}f}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,6 +11,7 @@ from olslib.widgets.base import card, switch
 from olslib.widgets.quiz import RIGHT, WRONG, Verdict
 
 QUIET = "color:var(--jp-ui-font-color2, #666)"
+ASIDE = "font-size:90%;line-height:1.35;white-space:normal;margin-top:3px"
 LOOKS = {"verified": "✓", "assumed": "◇ assumed", "stated": ""}
 CENTRED = {"align_items": "center"}
 BROKEN = "<b style='color:var(--jp-error-color1, #c00)'>✗ fails</b>"
@@ -129,6 +130,8 @@ def _steps(written: Report, judged: Report, shown: int) -> str:
     for at, (line, verdict) in enumerate(zip(written.lines[:shown], judged.lines, strict=False)):
         earlier = line.leading_to(last) if at == shown - 2 else line.latex
         formula = maths(line.highlighted() if line is last else earlier)
+        if line.comment and line is not last:  # the last line's reason stands below the table
+            formula += f"<div style='{QUIET};{ASIDE}'>{words(line.comment)}</div>"
         label = f" {words(line.step.label)}" if line.step.label and not line.continued else ""
         rows.append(
             cell(f"{line.number}{label}", QUIET)

@@ -4,6 +4,7 @@ import pytest
 
 from olslib import widgets
 from olslib.derivations import DERIVATIONS
+from olslib.proofs.report import words
 
 each = pytest.mark.parametrize("name", DERIVATIONS)
 
@@ -60,6 +61,13 @@ def test_without_exogeneity_the_last_step_is_false():
     walk.switches["H2"].value = False
     assert walk.shown == len(walk.report.lines)
     assert "a case in which it is false" in walk.note.value
+
+
+def test_show_all_keeps_every_reason_in_view():
+    walk = widgets.walkthrough("slope_bias")
+    walk.all.click()
+    reasons = [words(line.comment) for line in walk.report.lines if line.comment]
+    assert [(walk.steps.value + walk.note.value).count(why) for why in reasons] == [1] * 4
 
 
 def test_only_the_right_guess_moves_on():

@@ -6,8 +6,9 @@ mark scheme, so all of it may be shown to the student.
 """
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from autograder.master import Kind, Question
 
@@ -74,6 +75,7 @@ class Grade:
     email: str = ""
     lms_user_id: str = ""
     timestamp: datetime | None = None  # UTC without a zone, as in the gradebook
+    zone: str = "UTC"  # the deadline's
     seconds_late: float = 0.0
     penalty: float = 0.0
     stale: bool = False  # the work or the master has changed since `olscourse grade` last ran
@@ -81,6 +83,11 @@ class Grade:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def local_time(self) -> datetime | None:
+        """When it was handed in, on the same clock as the deadline."""
+        return self.timestamp and self.timestamp.replace(tzinfo=UTC).astimezone(ZoneInfo(self.zone))
 
     @property
     def score(self) -> float | None:

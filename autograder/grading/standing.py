@@ -10,7 +10,7 @@ from autograder.course import Course
 from autograder.deadlines import late_penalty, read_timestamp
 from autograder.fingerprint import fingerprint
 from autograder.grading.store import Stored, load, stored_path, stored_students
-from autograder.lms.record import collection_notes, other_homeworks_ids
+from autograder.lms.record import Record, collection_notes, other_homeworks_ids
 from autograder.master import Master, Question
 from autograder.results import Grade, Mark, Result
 from autograder.submission.folder import Submission, read_submission
@@ -41,6 +41,7 @@ class Standings:
         self.course, self.master = course, master
         self.roster = ledger.roster()
         self.arrival_notes = collection_notes(course, master.name)
+        self.zone = Record(course, master.name).deadline_zone or "UTC"
         self._marks: dict[str, Mark] = {}
 
     def students(self) -> list[str]:
@@ -52,7 +53,9 @@ class Standings:
     def grade(self, work: Work, entry: Entry) -> tuple[Grade, dict[str, float]]:
         """The student's grade, and the late penalty on each notebook."""
         person: dict[str, Any] = self.roster.get(work.student, {})
-        grade = Grade(work.student, "missing", (), self.master.max_score, {}, **person)
+        grade = Grade(
+            work.student, "missing", (), self.master.max_score, {}, zone=self.zone, **person
+        )
         doubts = []
         if change := self._change(work):
             doubts.append(f"{change} Run `olscourse grade {self.master.name}`.")

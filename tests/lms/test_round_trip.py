@@ -83,6 +83,9 @@ def test_deadlines_and_extensions_move_penalties(root):
     assert scores(root) == {"11": "10", "12": "7.5"}
     run(root, "release", "hw02", "--due", "2027-01-15 23:00", "--timezone", "Asia/Tokyo")
     assert scores(root) == {"11": "0", "12": "0"}
+    assert "15 January 2027 at 23:30 JST" in (root / "feedback/11/hw02/hw02.html").read_text(
+        "utf-8"
+    )
     assert "16 January 2027 at 00:00 JST" in run(root, "extend", "hw02", "12", "--hours", 1)
     assert scores(root) == {"11": "0", "12": "7.5"}
     assert "No student" in run(root, "extend", "hw02", "99", "--days", 1, fails=True)

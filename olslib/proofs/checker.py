@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from . import rules
-from .citations import resolve
+from .citations import Citations, resolve
 from .declarations import Named
 from .errors import MAX_STEPS, GiveUp, IllFormed, UnsizedIdentity
 from .established import Established, composed
@@ -22,7 +22,11 @@ from .spelling import spell
 from .tree import Index, Node, Statement
 
 _PROSE = re.compile(r"[A-Za-z]{2,}( (?!by )[A-Za-z]+,?){2,}( .*)?")
-_BRACKETED = re.compile(r"\s[(\[]([A-Za-z][\w .-]+)[)\]]$")
+_UNMARKED_REASONS = [  # with no "by": (LIE), dividing by n, or words after a gap
+    re.compile(r"\s[(\[]([A-Za-z][\w .,-]+)[)\]]$"),
+    re.compile(r",?\s([A-Za-z]{3,}ing\b.*)"),
+    re.compile(r"\s\s([A-Za-z]{2}[\w .,-]*)$"),
+]
 _DOUBTED = "This follows, but from a line that is not verified."
 _SIDES = ("LHS", "RHS")
 _MOST_SEARCHES = 15  # failed steps in one proof that get a search for what is wrong
@@ -83,16 +87,21 @@ class Checker:
             self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, message))
 
     def _tidied(self, step: Step) -> Step:
-        """Take `(LIE)` at the end of a line as its reason, and keep labels apart from rules."""
+        """Take words at the end of a line as its reason, and keep labels apart from rules."""
         step = replace(step, label=f"({step.label})") if step.label in rules.ALL else step
-        if not step.reason and (match := _BRACKETED.search(step.maths)):
-            known = self.grounds.citable.keys() | self._results.keys()
-            try:
-                read_chain(match[1], self.scope)
-            except IllFormed:
-                if match[1] in known or rules.rule_named(match[1]):
-                    return replace(step, maths=step.maths[: match.start()], reason=match[1])
+        for pattern in _UNMARKED_REASONS:
+            match = pattern.search(step.maths)
+            if match and self._is_reason(match[1]):
+                reason = " by ".join(filter(None, [match[1], step.reason]))
+                return replace(step, maths=step.maths[: match.start()], reason=reason)
         return step
+
+    def _is_reason(self, text: str) -> bool:
+        first, _, rest = text.partition(" ")
+        with suppress(IllFormed):  # "var X" is mathematics that lacks its brackets
+            read_chain(rest if self.scope.function(first) else first, self.scope)
+            return False
+        return first.endswith("ing") or not self._cited(text, self._citable()).unknown
 
     def _define(self, step: Step) -> None:
         scope = self.scope.copy()
@@ -173,7 +182,10 @@ class Checker:
         alone = self._justification(step, claim)
         premises = list(chain.premise.statements) if chain.premise else []
         justification = replace(alone, extra=alone.extra + premises)
-        verdict = justification.quick() or self._searched(justification)
+        verdict = justification.quick()
+        if verdict is None and not (continued or premises):
+            verdict = self._from_above(alone)
+        verdict = verdict or self._searched(justification)
         sound = verdict.status in (VERIFIED, ASSUMED)
         doubted = {
             n for n, r in self._results.items() if not (r.sound or n in self.grounds.citable)
@@ -189,6 +201,14 @@ class Checker:
             replace(line, counterexample=verdict.counterexample, continued=continued, premise=above)
         )
         self._record(step, claim, sound)
+
+    def _from_above(self, alone: Justification) -> Verdict | None:
+        """An equation under another may follow from it, with the arrow left out."""
+        above = self._results.get("above")
+        if above is None or not above.sound:
+            return None
+        verdict = replace(alone, extra=[*alone.extra, *above.statements]).quick()
+        return verdict and replace(verdict, citations=(*verdict.citations, "above"))
 
     def _record(self, step: Step, claim: Statement, sound: bool) -> None:
         chain = self._chain
@@ -209,11 +229,8 @@ class Checker:
 
     def _justification(self, step: Step, claim: Statement) -> Justification:
         needs = self.setting.require_defined(claim)
-        citable = {name: Named("line", name, r.statements) for name, r in self._results.items()}
-        citable |= self.grounds.citable
-        abbreviations = [node.name for node in self.scope.values.values() if node.op == "let"]
-        abbreviations += self.scope.functions
-        cited = resolve(step.reason, citable, abbreviations, partial(self._quoted, citable))
+        citable = self._citable()
+        cited = self._cited(step.reason, citable)
         copied = [name for name, named in self.grounds.citable.items() if claim in named.statements]
         cited.names += copied[:1] if not cited.names else []  # it needs no reason
         # Hints draw on the hypotheses and the student's latest sound results.
@@ -223,6 +240,15 @@ class Checker:
         offered = {*self.grounds.citable, *cited.names, *sound[-4:], *sound[:1]}
         grounds = replace(self.grounds, citable={n: c for n, c in citable.items() if n in offered})
         return Justification(claim, cited, needs, grounds, self.cap)
+
+    def _citable(self) -> dict[str, Named]:
+        own = {name: Named("line", name, r.statements) for name, r in self._results.items()}
+        return own | self.grounds.citable
+
+    def _cited(self, reason: str, citable: dict[str, Named]) -> Citations:
+        abbreviations = [node.name for node in self.scope.values.values() if node.op == "let"]
+        abbreviations += self.scope.functions
+        return resolve(reason, citable, abbreviations, partial(self._quoted, citable))
 
     def _quoted(self, citable: dict[str, Named], phrase: str) -> list[str]:
         """The hypothesis, or else the sound result, that a reason writes out in place of a name."""

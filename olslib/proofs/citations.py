@@ -110,8 +110,9 @@ def _resolve_phrase(
     harmless = not rest or set(typed) & set(abbreviations) or re.search(_DEFINING, rest)
     if names:
         return
-    near = get_close_matches(re.sub(_DEFINING, "", rest).strip(), aliases, n=1, cutoff=0.85)
+    near = get_close_matches(re.sub(_DEFINING, "", rest).strip(), aliases, n=1, cutoff=0.8)
     found.names += [aliases[alias] for alias in near]  # a plural, or another spelling
+    found.vague |= bool(near and rule)
     if not (near or rule or harmless):
         found.unknown.append(phrase.strip(" ()[]."))
 

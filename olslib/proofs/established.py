@@ -91,7 +91,8 @@ class Established:
         return self.algebra.form(Node("-", (statement.left, statement.right), statement.left.shape))
 
     def gives(self, result: Statement, goal: Statement) -> bool:
-        if result.left.shape != goal.left.shape or goal.relation not in FLIPPED:
+        comparable = result.relation in FLIPPED and goal.relation in FLIPPED
+        if not comparable or result.left.shape != goal.left.shape:
             return False
         have, want = self.gap(result), self.gap(goal)
         enough = _IMPLIED_BY[goal.relation]

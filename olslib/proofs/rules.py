@@ -42,7 +42,7 @@ _PATTERNS = {
     TRACE: r"trace|cycl|\btr\b",
     DERIVATIVE: r"\bdiff\b|differentiat|derivative|(chain|power|product) rule|calculus|gradi",
     TRANSPOSE: r"transpos|symmetr",
-    INVERSE: r"invers|invert",
+    INVERSE: r"invers|invert|\binv\b",
 }
 _ROUTINE = (
     r"algebra|arithmetic|expan|simplif|rearrang|factor|collect|cancel|distribut|multipl|divi[ds]"

@@ -145,6 +145,7 @@ def test_a_root_cannot_smuggle_in_the_goal():
         ("E[eps] = 0 by CMI, LIE", "unjustified", "too big a step"),
         ("E[eps^2] = 0 by CMI", "false", "fails in an example"),
         ("E[eps*X]/var(X) = 0", "ill-formed", "divides"),
+        ("E[eps] = 2  var X", "ill-formed", "needs brackets"),
         ("We start from the left", "ill-formed", "Start a comment with #"),
         ("E[abs(X)]^3 <= E[abs(X)^3]", "unverified", "Could not verify"),
     ],
@@ -213,6 +214,21 @@ def test_nothing_rests_on_an_unverified_line(proof):
               = RHS by fitted, foc""",
         ),
         (
+            "cmi_implies_or",
+            """E[eps|X] = 0 (given)
+            E[E[eps|X]] = 0   taking expectations
+            E[eps] = 0   LIE
+            X E[eps|X] = 0 by CMI
+            => 2X E[eps|X] = 0 multiplying both sides by 2
+            E[X eps] = 0 by tower""",
+        ),
+        (
+            "trace_of_m",
+            """tr(M) = n - tr(X inv(X'X) X') by annihilator
+              = n - tr(inv(X'X) X'X) (trace rules)
+              = n - k because inv(X'X) X'X = I""",
+        ),
+        (
             "trace_of_m",
             """tr(M) = tr(I) - tr(X inv(X'X) X') by definition
             n - k = n - tr(I)
@@ -243,6 +259,18 @@ def test_other_routes_and_spellings_earn_full_marks(name, proof):
     report = check(name, proof)
     assert report.complete
     assert report.first_failure is None
+
+
+@each_theorem
+def test_a_hypothesis_can_be_cited_by_writing_it_out(name):
+    for line in THEOREMS[name].splitlines():
+        if "assume" in line:
+            assert check(name, f"0 = 0 since {line.split(':')[1]}").first_failure is None
+
+
+def test_a_word_for_a_rule_may_mean_a_hypothesis():
+    text = "constants: M (n x n)\nassume symmetric: M' = M\ngoal: M'M = M*M"
+    assert theorem(text, exercise=False).check("M'M = M*M by symmetry").complete
 
 
 @pytest.mark.parametrize("text", ["", "# YOUR CODE HERE\nraise NotImplementedError()", "# hmm"])

@@ -195,7 +195,9 @@ class Checker:
             firmer = trusted.without(doubted).quick()  # the step may not need the doubtful lines
             sound = firmer is not None and firmer.status in (VERIFIED, ASSUMED)
             verdict = firmer if firmer and sound else replace(verdict, message=_DOUBTED)
-        line = Line(step, verdict.status, verdict.message, claim, verdict.citations)
+        line = Line(
+            step, verdict.status, verdict.message, claim, verdict.citations, remedy=verdict.remedy
+        )
         above = premises[0] if premises and not continued else None
         self.lines.append(
             replace(line, counterexample=verdict.counterexample, continued=continued, premise=above)

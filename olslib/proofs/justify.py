@@ -64,7 +64,9 @@ class Justification:
         if worth_another_try and grounds.suffice(self.claim, self.names, THOROUGH):
             return self._accepted(self.names)
         if verdict.status == VERIFIED:
-            verdict = Verdict(UNJUSTIFIED, self._advice(self._needed(grounds)))
+            needed = self._needed(grounds)
+            small = rules.INSIGHT not in needed and grounds.cost(needed) <= self.cap
+            verdict = Verdict(UNJUSTIFIED, self._advice(needed), remedy=tuple(needed * small))
         return self._noted(verdict, self.names)
 
     def _accepted(self, names: list[str]) -> Verdict:

@@ -60,6 +60,7 @@ class Line:
     continued: bool = False  # whether its left side is the line above
     premise: Statement | None = None  # the equation that an arrow leads on from
     column: int | None = None  # the place in `step.maths` that is ill-formed
+    remedy: tuple[str, ...] = ()  # the citations with which it would be verified
 
     @property
     def number(self) -> int:

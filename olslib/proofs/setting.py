@@ -23,6 +23,7 @@ class Verdict:
     message: str = ""
     counterexample: Example | None = None
     citations: tuple[str, ...] = ()
+    remedy: tuple[str, ...] = ()  # citations within the cap that would justify a true step
 
 
 class Setting:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -17,7 +18,7 @@ from .latex import statement_latex
 from .progress import Progress, needed_for
 from .prover import THOROUGH, proves
 from .report import Part, Report
-from .script import read_steps
+from .script import Step, read_steps
 from .search import BRIEF
 from .setting import FALSE, Setting, is_condition, needs_of
 from .summary import theorem_html
@@ -98,8 +99,22 @@ class Theorem:
             raise ValueError(f"This theorem has no hypothesis called {', '.join(sorted(unknown))}.")
         if dropped:
             return Theorem(self.declarations, dropped).check(text)
+        steps = read_steps(text)
+        report = self._report(steps)
+        remedies = {line.number: ", ".join(line.remedy) for line in report.lines if line.remedy}
+        if report.complete or not remedies:
+            return report
+        # A true step of the right size that lacks its reason earns half of what it would.
+        mended = self._report([replace(s, reason=remedies.get(s.number, s.reason)) for s in steps])
+        parts = [
+            replace(part, progress=max(part.progress, (part.progress + best.progress) / 2))
+            for part, best in zip(report.parts, mended.parts, strict=True)
+        ]
+        return Report(report.lines, tuple(parts))
+
+    def _report(self, steps: list[Step]) -> Report:
         checker = Checker(self.setting, self.grounds, self.cap, self.goals)
-        checker.run(read_steps(text))
+        checker.run(steps)
         parts = [
             Part(goal.name, statement_latex(target), self._progress(target, checker))
             for goal in self.goals

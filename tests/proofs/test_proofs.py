@@ -332,3 +332,11 @@ def test_the_magic_keeps_the_text_and_shows_the_report():
     assert namespace["cmi_proof"] == PROOFS["cmi_implies_or"]
     assert "Goal reached" in shown.outputs[0].data["text/html"]
     assert "Did you mean 'cmi'?" in shown.outputs[1].data["text/plain"]
+
+
+def test_true_steps_of_the_right_size_earn_half_without_their_reasons():
+    bare = "E[eps] = E[E[eps|X]]\n= 0\nE[eps*X] = E[X*E[eps|X]]\n= 0"
+    report = check("cmi_implies_or", bare)
+    assert statuses(report) == ["unjustified"] * 4
+    assert (report.progress, report.complete) == (0.5, False)
+    assert 0.5 < check("cmi_implies_or", bare + " by CMI").progress < 1

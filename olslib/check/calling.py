@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from olslib.check.finding import Finding, wrong
-from olslib.check.probe import TRACING, Call, probe
+from olslib.check.probe import TRACING, Call, probe, watching
 
 # What "from the formula" rules out. `np.polyfit` and `np.polynomial` go through `lstsq`.
 FITTERS = (
@@ -41,7 +41,11 @@ _ERRORS = {
 def run(function: Callable[..., Any], calls: Sequence[Any], watch: Sequence[str]) -> list[Call]:
     """A grader's stand-in for a function in another process brings its own `__probe__`."""
     if hasattr(type(function), "__probe__"):
-        return function.__probe__(list(calls), list(watch))  # type: ignore[attr-defined]
+        # The student's code can call back to a helper of the test, which runs on this side.
+        reached: list[str] = []
+        with watching(frozenset(watch), reached):
+            made: list[Call] = function.__probe__(list(calls), list(watch))  # type: ignore[attr-defined]
+        return [{**call, "delegated": reached[0]} for call in made] if reached else made
     return probe(function, calls, watch)
 
 

@@ -53,7 +53,7 @@ def _call(function: Callable[..., Any], arguments: Sequence[Any], watch: frozens
     copies = [copy.deepcopy(argument) for argument in arguments]
     reached: list[str] = []
     try:
-        with _watching(watch, reached):
+        with watching(watch, reached):
             call["value"] = plain(function(*copies))
     except (Exception, SystemExit) as error:
         call["error"] = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
@@ -64,7 +64,7 @@ def _call(function: Callable[..., Any], arguments: Sequence[Any], watch: frozens
 
 
 @contextmanager
-def _watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
+def watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
     """Note watched code as it runs, under whatever name and through whatever helper."""
     if not watch:
         yield

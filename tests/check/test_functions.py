@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import olslib
 from olslib import check
 from olslib.check import inputs
-from olslib.check.probe import probe
+from olslib.check.values import plain
 
 SLOPE = (
     'check.function("f", lambda x, y: olslib.simple_regression(x, y)[1], inputs.pairs, points=8)'
@@ -241,7 +241,8 @@ def test_a_function_in_another_process_is_probed_there_in_one_batch():
 
         def __probe__(self, calls, watch):
             batches.append(len(calls))
-            return probe(lambda x, y: x.mean(), calls, watch)
+            blank = {"error": "", "detail": "", "changed": [], "delegated": ""}
+            return [{"value": plain(x.mean()), **blank} for x, _ in calls]
 
     test = 'check.function("f", lambda x, y: x.mean(), check.inputs.pairs, points=2)'
     assert (eval(test, {"check": check, "f": Proxy()}), batches) == (2, [8])

@@ -42,7 +42,7 @@ class SavedNotebook:
 
 
 def parse_notebook(data: bytes) -> SavedNotebook:
-    encoding = json.detect_encoding(data)
+    encoding: str = json.detect_encoding(data)
     try:
         text = data.decode(encoding, "surrogatepass")
     except UnicodeDecodeError:  # as some Windows editors save

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from autograder.commands.deadline_options import timezone_option
-from autograder.commands.listing import plural, show_reasons
+from autograder.commands.listing import show_reasons
 from autograder.commands.options import course_option, homework_argument
 from autograder.course import Course
 from autograder.errors import CourseError
+from autograder.wording import counted
 
 SOURCES = ["canvas", "moodle", "blackboard", "brightspace", "folder"]
 
@@ -54,7 +55,7 @@ def collect(
     except OSError as error:
         raise CourseError(f"Cannot collect {error.filename or path}: {error.strerror}.") from error
 
-    show_reasons(f"Not placed: {plural(len(found.left), 'file')}", found.left)
+    show_reasons(f"Not placed: {counted(len(found.left), 'file')}", found.left)
     if not filed.students:
         raise CourseError(
             f"No submission of {hw} was found in {path or 'the exchange'}. "
@@ -64,7 +65,7 @@ def collect(
         found.source, found.source.title()
     )
     click.echo(
-        f"Collected {plural(len(filed.students), 'student')} from {origin}: "
+        f"Collected {counted(len(filed.students), 'student')} from {origin}: "
         f"{len(filed.new)} new, {len(filed.updated)} updated, "
         f"{len(filed.unchanged) + len(filed.superseded)} unchanged."
     )

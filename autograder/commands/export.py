@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.commands.listing import plural, say, show_reasons
+from autograder.commands.listing import say, show_reasons
 from autograder.commands.options import course_option, homework_argument
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.stored import write_whole
+from autograder.wording import counted
 
 if TYPE_CHECKING:
     from autograder.lms.export import Exported
@@ -66,7 +67,7 @@ def export(
     students = [grade.student for grade in grades if grade.status != "missing"]
     if stale := [grade.student for grade in grades if grade.stale]:
         raise CourseError(
-            f"The master or the work of {plural(len(stale), 'student')} ({stale[0]} is one) is "
+            f"The master or the work of {counted(len(stale), 'student')} ({stale[0]} is one) is "
             f"newer than the grades. Run `olscourse grade {hw}`, then export."
         )
     if to == "exchange":
@@ -89,7 +90,7 @@ def export(
     suffix = ".xls" if to == "blackboard" and done.sheet.separator == "\t" else ".csv"
     output = output or course.reports(hw) / f"{hw}-{to}{suffix}"
     _write(output, done.sheet.to_bytes())
-    say(f"Wrote {plural(len(done.written), 'score')} under {done.column!r} in {output}")
+    say(f"Wrote {counted(len(done.written), 'score')} under {done.column!r} in {output}")
     if to == "moodle":
         # Moodle would take a group's number for a student's, and give them the group's feedback.
         students = [student for student in students if student not in done.rowless]
@@ -138,7 +139,7 @@ def _zip_feedback(record: Record, lms: str, students: list[str]) -> None:
         reason = f"not collected from {lms.title()}; send what is in feedback/"
         absent = dict.fromkeys(set(students) - set(included), reason)
         show_reasons("Not in the feedback zip", absent)
-        click.echo(f"Wrote feedback for {plural(len(included), 'student')} to {path}")
+        click.echo(f"Wrote feedback for {counted(len(included), 'student')} to {path}")
 
 
 def _to_exchange(course: Course, hw: str, students: list[str]) -> None:
@@ -148,7 +149,7 @@ def _to_exchange(course: Course, hw: str, students: list[str]) -> None:
     show_reasons("Feedback not released", held)
     if len(held) == len(students):
         raise CourseError(f"No feedback on {hw} could go through the exchange.")
-    click.echo(f"Released feedback for {plural(len(students) - len(held), 'student')}.")
+    click.echo(f"Released feedback for {counted(len(students) - len(held), 'student')}.")
 
 
 def _write(path: Path, content: bytes) -> None:

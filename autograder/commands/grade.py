@@ -82,5 +82,5 @@ def grade(
             f"{error.filename or 'A file'} cannot be used: {error.strerror or error}. "
             "Mend that and run the command again to grade the rest."
         ) from error
-    for line in "\n".join(summary(course, run)).split("\n"):
+    for line in summary(course, run):
         say(line)

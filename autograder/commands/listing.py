@@ -1,12 +1,8 @@
-"""Lists of files and students, as `collect` and `export` print them."""
+"""Lists of files and students, as the commands print them."""
 
 import sys
 
 import click
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def show_reasons(title: str, reasons: dict[str, str]) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.grading.run import Run
 from autograder.grading.table import number
-from autograder.pages.render import counted
 from autograder.results import Grade
+from autograder.wording import counted
 
 LISTED = 20
 

@@ -4,8 +4,8 @@ import csv
 import io
 
 from autograder.master import Master
-from autograder.pages.render import duration
 from autograder.results import Grade
+from autograder.wording import as_text, duration
 
 COLUMNS = ["student", "status", "score", "max_score", "to_mark", "notes"]
 
@@ -31,11 +31,6 @@ def grades_csv(master: Master, grades: list[Grade]) -> str:
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{round(value, 6):.12g}"
-
-
-def as_text(text: str) -> str:
-    """Text that no spreadsheet takes for a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _lateness(grade: Grade) -> list[str]:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from autograder.errors import CourseError
-from autograder.grading.table import as_text
 from autograder.lms.columns import choose_column
 from autograder.lms.gradebooks import Column, Gradebook
 from autograder.lms.matching import Matcher
 from autograder.lms.record import Record
 from autograder.lms.sheet import Sheet, read_number
 from autograder.results import Grade
+from autograder.wording import as_text
 
 EXCUSED = ("ex", "excused", "exempt")
 

@@ -1,4 +1,4 @@
-"""The templates, and the few ways in which they format a value."""
+"""The templates, and the filters that they use."""
 
 import re
 from typing import Any
@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from autograder.master import Question
 from autograder.pages import markup
+from autograder.wording import counted, duration, number
 
 STATED_POINTS = re.compile(r"\s*[(\[][\d.]+ *(?:points?|pts?|marks?)[)\]]", re.IGNORECASE)
 
@@ -15,22 +16,6 @@ STATED_POINTS = re.compile(r"\s*[(\[][\d.]+ *(?:points?|pts?|marks?)[)\]]", re.I
 def name(question: Question) -> Markup:
     """A question's title less its points, which pages show beside it."""
     return markup.inline(STATED_POINTS.sub("", question.title))
-
-
-def number(value: float) -> str:
-    return f"{round(value, 2):g}".replace("-", "−")
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    """A length of time in its two largest units."""
-    hours, minutes = divmod(max(round(seconds / 60), 1), 60)
-    days, hours = divmod(hours, 24)
-    parts = [(days, "day"), (hours, "hour"), (0 if days else minutes, "minute")]
-    return " ".join(counted(count, unit) for count, unit in parts if count)
 
 
 _environment = Environment(

@@ -9,8 +9,8 @@ from nbconvert.filters import markdown2html
 
 from autograder.pages import markup
 from autograder.pages.inert import as_html, make_inert
-from autograder.pages.render import duration
 from autograder.reading import read_master
+from autograder.wording import duration
 from tests.pages import hostile
 from tests.release.masters import REPOSITORY
 

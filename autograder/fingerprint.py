@@ -6,7 +6,7 @@ from pathlib import Path
 
 import olslib
 
-CODE = (".py", ".lark", ".html", ".css")
+CODE = (".py", ".html", ".css")
 
 
 def fingerprint(*parts: str | bytes) -> str:

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from autograder.commands.deadline_options import timezone_option
 from autograder.commands.listing import show_reasons
-from autograder.commands.options import course_option, homework_argument
+from autograder.commands.options import course_option, homework_argument, timezone_option
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.wording import counted

@@ -1,4 +1,4 @@
-"""`olscourse demo`"""
+"""`olscourse demo`."""
 
 import sys
 import tempfile

@@ -17,3 +17,9 @@ course_option = click.option(
 
 # A shell completes `hw02` to `source/hw02/`, and either names the assignment.
 homework_argument = click.argument("hw", callback=lambda context, option, text: Path(text).name)
+
+timezone_option = click.option(
+    "--timezone",
+    metavar="ZONE",
+    help="Such as Europe/London.  [default: the deadline's, or c.NbGraderAPI.timezone]",
+)

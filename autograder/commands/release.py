@@ -1,11 +1,10 @@
-"""`olscourse release`"""
+"""`olscourse release`."""
 
 from pathlib import Path
 
 import click
 
-from autograder.commands.deadline_options import deadline_options
-from autograder.commands.options import course_option
+from autograder.commands.options import course_option, timezone_option
 from autograder.course import Course
 from autograder.engine.types import Limits
 from autograder.errors import CourseError
@@ -13,7 +12,8 @@ from autograder.errors import CourseError
 
 @click.command()
 @click.argument("homework", nargs=-1, metavar="[HW]...")
-@deadline_options
+@click.option("--due", metavar="TIME", help="The deadline, as '2027-01-15 23:59'.")
+@timezone_option
 @click.option("--check", is_flag=True, help="Write nothing, and fail if release/ is out of date.")
 @click.option(
     "--timeout",

@@ -2,29 +2,20 @@
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.grading.standing import Standings, read_work
+from autograder.grading.standing import read_work
 from autograder.grading.store import stored_students
 from autograder.grading.writer import open_ledger, open_writer
 from autograder.locks import assignment_lock
-from autograder.master import Master
 from autograder.reading import read_master
 from autograder.results import Grade
 
 
-def current_grades(course: Course, hw: str) -> list[Grade]:
-    """Everyone's grade, with the gradebook's marks, comments, lateness and penalties."""
-    master = _graded_master(course, hw)
-    with open_ledger(course, hw) as ledger:
-        standings = Standings(course, master, ledger)
-        return [
-            standings.grade(read_work(course, hw, student), ledger.entry(student))[0]
-            for student in standings.students()
-        ]
-
-
 def refresh(course: Course, hw: str) -> list[Grade]:
-    """As `current_grades`, and brings the feedback, grades.csv and the report up to date."""
-    with open_writer(course, _graded_master(course, hw)) as writer:
+    """Everyone's grade as it stands, with the feedback, grades.csv and the report to match."""
+    master = read_master(course, hw)
+    if not is_graded(course, hw):
+        raise CourseError(f"{hw} has not been graded yet. Run `olscourse grade {hw}` first.")
+    with open_writer(course, master) as writer:
         students = writer.standings.students()
         grades = [writer.publish(read_work(course, hw, student)) for student in students]
         writer.summarise(grades)
@@ -40,10 +31,3 @@ def sync_assignment(course: Course, hw: str) -> None:
     master = read_master(course, hw)
     with assignment_lock(course, hw), open_ledger(course, hw) as ledger:
         ledger.sync(master)
-
-
-def _graded_master(course: Course, hw: str) -> Master:
-    master = read_master(course, hw)
-    if not is_graded(course, hw):
-        raise CourseError(f"{hw} has not been graded yet. Run `olscourse grade {hw}` first.")
-    return master

@@ -10,7 +10,7 @@ from autograder.course import Course
 from autograder.deadlines import late_penalty, read_timestamp
 from autograder.fingerprint import fingerprint
 from autograder.grading.store import Stored, load, stored_path, stored_students
-from autograder.lms.record import Record, collection_notes, other_homeworks_ids
+from autograder.lms.record import Record, other_homeworks_ids
 from autograder.master import Master, Question
 from autograder.results import Grade, Mark, Result
 from autograder.submission.folder import Submission, read_submission
@@ -40,8 +40,8 @@ class Standings:
     def __init__(self, course: Course, master: Master, ledger: Ledger) -> None:
         self.course, self.master = course, master
         self.roster = ledger.roster()
-        self.arrival_notes = collection_notes(course, master.name)
-        self.zone = Record(course, master.name).deadline_zone or "UTC"
+        self.record = Record(course, master.name)
+        self.zone = self.record.deadline_zone or "UTC"
         self._marks: dict[str, Mark] = {}
 
     def students(self) -> list[str]:
@@ -65,7 +65,7 @@ class Standings:
 
         result = work.stored.result
         doubts += self._doubts(work, work.stored, entry)
-        notes = [*result.notes, *self.arrival_notes.get(work.student, ())]
+        notes = [*result.notes, *self.record.notes(work.student)]
         try:
             timestamp = _timestamp(work.submission)
         except ValueError:

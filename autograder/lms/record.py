@@ -82,20 +82,17 @@ class Record:
 
     def notes(self, student: str) -> list[str]:
         """What a TA should know about how the work arrived."""
-        made, current = self.attempts[student], self.current(student)
-        notes = ["Canvas marks this as late."] if current and current.late else []
-        if current and current.source == "brightspace" and not current.time:
+        if not (current := self.current(student)):
+            return []
+        made = self.attempts[student]
+        notes = ["Canvas marks this as late."] if current.late else []
+        if current.source == "brightspace" and not current.time:
             notes.append("Brightspace's date could not be read, so lateness is unknown.")
         if current != made[-1]:
             notes.append("The last attempt has no notebook, so an earlier one is graded.")
         elif len(made) > 1:
             notes.append(f"The latest of {len(made)} attempts is graded.")
         return notes
-
-
-def collection_notes(course: Course, hw: str) -> dict[str, list[str]]:
-    record = Record(course, hw)
-    return {student: record.notes(student) for student in record.attempts}
 
 
 def other_homeworks_ids(course: Course, hw: str) -> set[str]:

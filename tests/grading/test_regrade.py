@@ -11,7 +11,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.grading import writer
 from autograder.grading.pool import local_pool
-from autograder.grading.records import current_grades, refresh
+from autograder.grading.records import refresh
 from autograder.grading.summary import summary
 from autograder.nbgrader_api.gradebook import open_gradebook
 from tests.grading.courses import (
@@ -61,9 +61,9 @@ def test_marks_reach_every_output_without_running_code(marked, monkeypatch):
 def test_only_a_changed_submission_is_run_again(marked):
     hand_in(marked, "bob")
     hand_in(marked, "cat", mean="")
-    before = {g.student: (g.status, g.score) for g in current_grades(marked, "hw")}
+    before = {g.student: (g.status, g.score) for g in refresh(marked, "hw")}
     assert before == {"ann": ("graded", 9.5), "bob": ("review", 3), "cat": ("missing", None)}
-    assert [g.stale for g in current_grades(marked, "hw")] == [False, True, True]
+    assert [g.stale for g in refresh(marked, "hw")] == [False, True, True]
     run = grade(marked)
     assert (sorted(run.graded), run.moved) == (["bob", "cat"], {"bob": (3, 7)})
     assert scores(marked) == {"ann": "9.5", "bob": "7", "cat": "4"}
@@ -224,7 +224,7 @@ def test_a_picture_beside_the_notebook_reaches_the_feedback(course):
 
 def test_grades_cannot_be_had_before_grading(course):
     with pytest.raises(CourseError, match="has not been graded"):
-        current_grades(course, "hw")
+        refresh(course, "hw")
 
 
 def test_ctrl_c_during_an_import_leaves_no_thread_waiting():

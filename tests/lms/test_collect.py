@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from autograder.cli import main
 from autograder.course import Course
-from autograder.lms.record import collection_notes
+from autograder.lms.record import Record
 from autograder.nbgrader_api.gradebook import open_gradebook
 from tests.lms.helpers import collect, make_course, make_zip, read, run, write
 
@@ -44,7 +44,7 @@ def test_canvas_keeps_namesakes_apart_and_notes_lateness(root):
         "14/hw02/text.html": "see email",
     }
     assert "readme.txt: not named like a Canvas submission" in output
-    assert collection_notes(Course(root), "hw02")["12"] == ["Canvas marks this as late."]
+    assert Record(Course(root), "hw02").notes("12") == ["Canvas marks this as late."]
     assert names(root)["13"] == "शर्माअनिल"
 
 

@@ -1,4 +1,4 @@
-"""Deadlines and the late policy. Both live where nbgrader keeps them."""
+"""Deadlines, which are kept in nbgrader's gradebook."""
 
 from datetime import UTC, date, datetime, time
 from zoneinfo import ZoneInfo
@@ -6,9 +6,7 @@ from zoneinfo import ZoneInfo
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lms.record import Record
-from autograder.times import find_zone, read_timestamp, split_zone, to_utc
-
-__all__ = ["late_penalty", "parse_deadline", "read_timestamp", "set_deadline", "set_zones"]
+from autograder.times import find_zone, split_zone, to_utc
 
 
 def parse_deadline(course: Course, text: str, zone_name: str | None) -> datetime:
@@ -62,14 +60,3 @@ def set_zones(record: Record, *, deadline_zone: str = "", lms_zone: str = "") ->
     for student, old in before.items():
         if record.handed_in(student) != old:
             record.stamp(student)
-
-
-def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
-    """The points that the course's late policy takes off. By default, none."""
-    policies = ("AssignLatePenalties", "LateSubmissionPlugin")
-    if seconds_late <= 0 or not any(course.config.get(section) for section in policies):
-        return 0.0
-
-    from autograder.nbgrader_api.late_policy import ask_plugin
-
-    return max(0.0, min(score, ask_plugin(course, student, score, seconds_late)))

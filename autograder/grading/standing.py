@@ -7,13 +7,14 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from autograder.course import Course
-from autograder.deadlines import late_penalty, read_timestamp
 from autograder.fingerprint import fingerprint
+from autograder.grading.penalty import late_penalty
 from autograder.grading.store import Stored, load, stored_path, stored_students
 from autograder.lms.record import Record, other_homeworks_ids
 from autograder.master import Master, Question
 from autograder.results import Grade, Mark, Result
 from autograder.submission.folder import Submission, read_submission
+from autograder.times import read_timestamp
 
 if TYPE_CHECKING:
     from autograder.nbgrader_api.ledger import Entry, Ledger, Place

@@ -3,9 +3,10 @@ from datetime import datetime
 import pytest
 
 from autograder.course import Course
-from autograder.deadlines import late_penalty, parse_deadline, read_timestamp
+from autograder.deadlines import parse_deadline
 from autograder.errors import CourseError
-from autograder.times import to_utc
+from autograder.grading.penalty import late_penalty
+from autograder.times import read_timestamp, to_utc
 from tests.lms.helpers import make_course, write
 
 

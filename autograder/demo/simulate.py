@@ -5,11 +5,12 @@ import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from autograder.course import CONFIG_FILE, STRUCTURE, Course
+from autograder.course import CONFIG_FILE, STRUCTURE, TIMESTAMP, Course
 from autograder.demo.answers import choices_for
 from autograder.nbgrader_api.gradebook import open_gradebook
 from autograder.release.answered import answered
 from autograder.release.run import Proven
+from autograder.times import format_timestamp
 
 # What happens to the last few students, as it does in every class.
 ACCIDENTS = ["renamed", "late", "crashed", "truncated", "missing"]
@@ -72,4 +73,4 @@ def hand_in(course: Course, proven: Proven, bank: dict, size: int, due: datetime
             length = len(content) // 2 if accident == "truncated" else None
             (folder / f"{name}.ipynb").write_bytes(content[:length])
         when = due + timedelta(hours=5 if accident == "late" else -rng.uniform(1, 48))
-        (folder / "timestamp.txt").write_text(f"{when:%Y-%m-%d %H:%M:%S.%f} UTC")
+        (folder / TIMESTAMP).write_text(format_timestamp(when))

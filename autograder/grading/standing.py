@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from autograder.course import Course
+from autograder.course import TIMESTAMP, Course
 from autograder.fingerprint import fingerprint
 from autograder.grading.penalty import late_penalty
 from autograder.grading.store import Stored, load, stored_path, stored_students
@@ -148,6 +148,6 @@ def _mark(question: Question, result: Result, scores: dict, entry: Entry) -> Mar
 
 
 def _timestamp(submission: Submission | None) -> datetime | None:
-    if submission is None or "timestamp.txt" not in submission.receipts:
+    if submission is None or TIMESTAMP not in submission.receipts:
         return None
-    return read_timestamp(submission.receipts["timestamp.txt"].decode("utf-8-sig"))
+    return read_timestamp(submission.receipts[TIMESTAMP].decode("utf-8-sig"))

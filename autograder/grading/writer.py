@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from autograder.course import Course
+from autograder.course import RECEIPTS, TIMESTAMP, Course
 from autograder.fingerprint import code_fingerprint, fingerprint
 from autograder.grading.autograded import autograded_notebook
 from autograder.grading.standing import Standings, Work, auto_scores
@@ -27,7 +27,7 @@ from autograder.pages.feedback import feedback_page
 from autograder.pages.report import report_page
 from autograder.results import Grade, Result
 from autograder.stored import write_whole
-from autograder.submission.folder import RECEIPTS, Submission
+from autograder.submission.folder import Submission
 
 if TYPE_CHECKING:
     from autograder.nbgrader_api.ledger import Ledger
@@ -153,7 +153,7 @@ def _copy_receipts(submission: Submission, grade: Grade, folder: Path) -> None:
     for name in RECEIPTS:
         data = submission.receipts.get(name)
         path = folder / name
-        if data is None or (name == "timestamp.txt" and grade.timestamp is None):
+        if data is None or (name == TIMESTAMP and grade.timestamp is None):
             path.unlink(missing_ok=True)
         elif not path.is_file() or path.read_bytes() != data:
             write_whole(path, data)

@@ -5,10 +5,8 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-from autograder.course import Course
+from autograder.course import RECEIPTS, SECRET, Course
 from autograder.lms.record import Record
-
-SECRET = "submission_secret.txt"
 
 
 def pages(course: Course, student: str, hw: str) -> list[Path]:
@@ -49,5 +47,5 @@ def return_by_exchange(course: Course, hw: str, students: list[str]) -> dict[str
 
 def _key(course: Course, student: str, hw: str) -> bytes:
     folder = course.feedback(student, hw)
-    complete = all((folder / name).is_file() for name in (SECRET, "timestamp.txt"))
+    complete = all((folder / name).is_file() for name in RECEIPTS)
     return (folder / SECRET).read_bytes().strip() if complete else b""

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course import Course
+from autograder.course import TIMESTAMP, Course
 from autograder.stored import read_record, write_record
 from autograder.times import find_zone, format_timestamp, to_utc
 
@@ -74,7 +74,7 @@ class Record:
         """Write the timestamp.txt by which nbgrader measures lateness."""
         folder, time = self.course.submitted(student, self.hw), self.handed_in(student)
         if time and folder.is_dir():
-            (folder / "timestamp.txt").write_text(format_timestamp(time))
+            (folder / TIMESTAMP).write_text(format_timestamp(time))
 
     def label(self, student: str) -> str:
         attempt = self.current(student)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from os.path import commonprefix
 from pathlib import PurePosixPath
 
+from autograder.course import RECEIPTS
 from autograder.errors import CourseError
 from autograder.lms.download import MAX_DEPTH, File
 from autograder.lms.names import BLACKBOARD_DETAILS, READERS, Claim
 from autograder.lms.record import Attempt
 
 MAX_NAME = 400  # file systems stop at 255 bytes, and the patterns are slow on far more
-RESERVED = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def sort_lms(files: list[File], hw: str, notebooks: list[str], only: str | None)
         parts = tuple(filter(None, (claim.filename, *file.parts[depth + 1 :])))
         if parts:
             # A student must not set their own time of handing in, or another's feedback key.
-            if parts[0].lower() in RESERVED:
+            if parts[0].lower() in RECEIPTS:
                 parts = (f"uploaded-{parts[0]}", *parts[1:])
             result.placed.append(Placed(claim.student, claim.attempt, parts, file))
     if source == "canvas":

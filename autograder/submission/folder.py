@@ -8,13 +8,13 @@ from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from autograder.course import RECEIPTS
 from autograder.fingerprint import fingerprint
 from autograder.notebooks import MAX_BYTES
 
 MAX_FILES = 1_000
 MAX_TOTAL_BYTES = 100_000_000
 LITTER = (".*", "__MACOSX", "__pycache__", "*.pyc", "Thumbs.db", "desktop.ini", "~$*")
-RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's, and no part of the work
 
 
 @dataclass(frozen=True)

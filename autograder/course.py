@@ -2,6 +2,7 @@
 
 import glob
 import re
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,10 @@ class Course:
         default = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
         return self.setting("CourseDirectory.ignore", default)
 
+    def ignores(self, path: Path) -> bool:
+        """Whether nbgrader leaves out this file, named from the assignment's folder."""
+        return any(fnmatch(part, pattern) for part in path.parts for pattern in self.ignored)
+
     @property
     def excluded_students(self) -> set[str]:
         return set(self.setting("CourseDirectory.student_id_exclude", "").split(","))
@@ -80,7 +85,18 @@ class Course:
     def assignments(self) -> list[str]:
         """The names of the assignments that have a master."""
         names = self._matches(self.source("\0"))
-        return [name for name in names if any(self.source(name).glob("*.ipynb"))]
+        return [name for name in names if self.masters(name)]
+
+    def masters(self, hw: str) -> list[Path]:
+        """An assignment's notebooks. A hidden one, such as macOS's ._hw02.ipynb, is litter."""
+        return sorted(self.source(hw).glob("[!.]*.ipynb"))
+
+    def require(self, hw: str) -> None:
+        """Refuse a name that has no master."""
+        if hw not in self.assignments():
+            known = ", ".join(self.assignments())
+            hint = f"The course has {known}." if known else "Name the course folder with --course."
+            raise CourseError(f"There is no homework {hw!r} in {self.folder('source')}. {hint}")
 
     def students(self, hw: str) -> list[str]:
         """Everyone who has a folder for `hw` in submitted/."""

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from dataclasses import replace
-from fnmatch import fnmatch
 from pathlib import Path
 
 from autograder.course import Course
@@ -22,14 +21,10 @@ MARK_SCHEME = ("ClearMarkScheme.{}_mark_scheme_delimeter", "{} MARK SCHEME")
 
 
 def read_master(course: Course, hw: str) -> Master:
-    if hw not in course.assignments():
-        known = ", ".join(course.assignments())
-        hint = f"The assignments are {known}." if known else "Name the course folder with --course."
-        raise CourseError(f"There is no master notebook in {course.source(hw)}. {hint}")
+    course.require(hw)
     folder = course.source(hw)
-    paths = sorted(folder.glob("[!.]*.ipynb"))
     header, footer = (_surround(course, part) for part in ("header", "footer"))
-    saved = {path: _parse(path) for path in paths}
+    saved = {path: _parse(path) for path in course.masters(hw)}
     saved = {
         path: replace(book, cells=header + book.cells + footer) for path, book in saved.items()
     }
@@ -37,7 +32,7 @@ def read_master(course: Course, hw: str) -> Master:
     files = {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in sorted(folder.rglob("*"))
-        if path.is_file() and not _ignored(path.relative_to(folder), course.ignored)
+        if path.is_file() and not _ignored(course, path.relative_to(folder))
     }
     editable = tuple(course.setting("Autograde.exclude_overwriting", {}).get(hw, ()))
     contents = repr([(path.name, book.cells) for path, book in saved.items()])
@@ -54,8 +49,8 @@ def markers(course: Course, region: tuple[str, str]) -> tuple[str, str]:
     )
 
 
-def _ignored(path: Path, patterns: list[str]) -> bool:
-    return any(fnmatch(part, pattern) for part in path.parts for pattern in [*patterns, "*.ipynb"])
+def _ignored(course: Course, path: Path) -> bool:
+    return course.ignores(path) or any(part.endswith(".ipynb") for part in path.parts)
 
 
 def _surround(course: Course, part: str) -> tuple[SavedCell, ...]:

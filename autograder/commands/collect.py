@@ -40,11 +40,7 @@ def collect(
     from autograder.locks import assignment_lock
     from autograder.times import find_zone
 
-    if hw not in course.assignments():
-        known = ", ".join(course.assignments()) or "none"
-        raise CourseError(
-            f"There is no homework {hw!r} in {course.folder('source')} (has: {known})."
-        )
+    course.require(hw)
     try:
         with assignment_lock(course, hw):
             record = Record(course, hw)

@@ -69,8 +69,7 @@ def _chosen(course: Course, homework: tuple[str, ...]) -> list[str]:
         )
     names = list(dict.fromkeys(Path(name).name for name in homework))
     for name in names:
-        if name not in known:
-            raise CourseError(f"There is no master for {name}. The course has {', '.join(known)}.")
+        course.require(name)
     return names or known
 
 

@@ -56,7 +56,7 @@ def sort_download(course: Course, hw: str, files: list[File], source: str | None
 
 
 def _notebooks(course: Course, hw: str) -> list[str]:
-    return [path.stem for path in course.source(hw).glob("*.ipynb")]
+    return [path.stem for path in course.masters(hw)]
 
 
 def _is_download(file: File) -> bool:

@@ -11,7 +11,7 @@ from autograder.lms.record import Record
 
 def pages(course: Course, student: str, hw: str) -> list[Path]:
     """The feedback pages alone: nbgrader may copy other files into their folder."""
-    names = sorted(f"{notebook.stem}.html" for notebook in course.source(hw).glob("*.ipynb"))
+    names = [f"{notebook.stem}.html" for notebook in course.masters(hw)]
     return [page for name in names if (page := course.feedback(student, hw) / name).is_file()]
 
 

@@ -35,7 +35,7 @@ def build(course: Course, hw: str) -> Build:
     made = Build()
 
     masters: dict[str, NotebookNode] = {}
-    for path in sorted(source.glob("[!.]*.ipynb")):
+    for path in course.masters(hw):
         try:
             masters[path.name] = _read(path)
         except Exception as error:  # nbformat raises all kinds, assertions included

@@ -11,9 +11,7 @@ def released_files(course: Course, hw: str) -> dict[str, bytes]:
     folder = course.release(hw)
     paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     return {
-        path.as_posix(): (folder / path).read_bytes()
-        for path in paths
-        if not any(Path(part).match(pattern) for part in path.parts for pattern in course.ignored)
+        path.as_posix(): (folder / path).read_bytes() for path in paths if not course.ignores(path)
     }
 
 

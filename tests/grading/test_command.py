@@ -128,4 +128,4 @@ def test_a_containers_quota_bounds_the_jobs(course, tmp_path, monkeypatch, quota
 
 
 def test_an_unknown_assignment_lists_the_known_ones(course):
-    assert "The assignments are hw." in invoke(course, "hw9").output
+    assert "The course has hw." in invoke(course, "hw9").output

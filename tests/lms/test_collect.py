@@ -189,6 +189,13 @@ def test_an_older_download_collected_second_is_shelved(root):
     assert earlier(root) == ["old"]
 
 
+def test_a_hidden_notebook_in_source_is_no_master(root):
+    write(root, {"source/hw02/._hw02.ipynb": "", "source/hw03/._hw03.ipynb": ""})
+    collect(root, {"ann.ipynb": "hers", "bob.ipynb": "his"})
+    assert submitted(root) == {"ann/hw02/hw02.ipynb": "hers", "bob/hw02/hw02.ipynb": "his"}
+    assert "no homework 'hw03'" in run(root, "grade", "hw03", fails=True)
+
+
 def test_collecting_nothing_is_an_error_that_lists_the_files(root):
     output = collect(root, {"syllabus.pdf": ""}, fails=True)
     assert "syllabus.pdf" in output and "No submission" in output

@@ -48,7 +48,8 @@ def plain_table(grades: list[Grade]) -> Exported:
         score = "" if reason else _points(grade.score or 0)
         who = [as_text(text) for text in (grade.student, grade.name, grade.email)]
         why = [f"{reason[0].upper()}{reason[1:]}."] if reason else []
-        late = [f"Late, with a penalty of {_points(grade.penalty)}."] if grade.seconds_late else []
+        penalty = f", with a penalty of {_points(grade.penalty)}" if grade.penalty else ""
+        late = [f"Late{penalty}."] if grade.seconds_late else []
         notes = as_text(" ".join([*why, *grade.notes, *late]))
         done.sheet.rows.append([*who, grade.status, score, _points(grade.max_score), notes])
     return done

@@ -33,9 +33,13 @@ _CSS = """
 """
 
 
-def card(*children: ui.Widget) -> list[ui.Widget]:
-    """The children of a box of class `olslib-card`, followed by the style sheet."""
-    return [*children, ui.HTML(f"<style>{FIGURE_CSS}{_CSS}</style>").add_class("olslib-unseen")]
+class Card(ui.VBox):
+    """The frame around every widget. It carries the style sheet."""
+
+    def __init__(self, *children: ui.Widget) -> None:
+        sheet = ui.HTML(f"<style>{FIGURE_CSS}{_CSS}</style>").add_class("olslib-unseen")
+        super().__init__([*children, sheet])
+        self.add_class("olslib-card")
 
 
 def slider(label: str, low: float, high: float, *, value: float, step: float = 1) -> ui.Widget:
@@ -69,7 +73,7 @@ class _DescribedImage(ui.Image):
     description = Unicode("").tag(sync=True)
 
 
-class Explorer(ui.VBox):
+class Explorer(Card):
     """A figure that follows its controls.
 
     `compute(**values)` turns the controls' values into a state, and draws nothing.
@@ -96,8 +100,7 @@ class Explorer(ui.VBox):
         self.image = _DescribedImage(format="jpeg", tooltip=alt).add_class("olslib-figure")
         self.reading = ui.HTML().add_class("olslib-reading")
         row = ui.Box(list(controls.values())).add_class("olslib-controls")
-        super().__init__(card(row, self.image, self.reading))
-        self.add_class("olslib-card")
+        super().__init__(row, self.image, self.reading)
         for control in controls.values():
             control.observe(lambda _: self.refresh(), "value")
         # With no kernel there is no screen, as when homework is graded.

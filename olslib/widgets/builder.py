@@ -7,10 +7,10 @@ import ipywidgets as ui
 
 from olslib.proofs import Theorem
 from olslib.proofs.report import words
-from olslib.widgets.base import card
+from olslib.widgets.base import Card
 
 
-class Builder(ui.VBox):
+class Builder(Card):
     def __init__(self, theorem: Theorem, steps: Sequence[str]) -> None:
         self.theorem = theorem
         # The order is fixed, but says nothing about the author's.
@@ -21,9 +21,7 @@ class Builder(ui.VBox):
         self.proof, self.verdicts = ui.VBox(), ui.HTMLMath()
         self.text = ui.HTML()
         heading = ui.HTML("<b>Build the proof.</b> Add lines in order. Some of them are traps.")
-        parts = [heading, *self.offered.values(), self.proof, self.verdicts, self.text]
-        super().__init__(card(*parts))
-        self.add_class("olslib-card")
+        super().__init__(heading, *self.offered.values(), self.proof, self.verdicts, self.text)
 
     @property
     def source(self) -> str:

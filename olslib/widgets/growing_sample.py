@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from olslib import fit_many
 from olslib.plots.style import BLUE, GREY, INK, Panel, dots, line
+from olslib.widgets._sampling import with_constant
 from olslib.widgets.base import Explorer, choice, ladder
 
 INTERCEPT, SLOPE = 1.0, 0.5
@@ -32,7 +33,7 @@ def simulate(errors: str) -> Estimates:
         u = rng.exponential(size=shape) - 1
     else:
         u = rng.standard_cauchy(shape) / 2
-    X, y = np.stack([np.ones(shape), x], axis=-1), INTERCEPT + SLOPE * x + u
+    X, y = with_constant(x), INTERCEPT + SLOPE * x + u
     return Estimates(x[0], y[0], np.array([fit_many(X[:, :n], y[:, :n]).params for n in SIZES]))
 
 

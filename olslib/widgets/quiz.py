@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from olslib.plots.style import GREEN, GREY, ORANGE
-from olslib.widgets.base import card
+from olslib.widgets.base import Card
 
 _COLOURS = {"✓ Correct.": GREEN, "✗ Not quite.": ORANGE, "Not attempted yet.": GREY}
 RIGHT, WRONG, NOT_ATTEMPTED = _COLOURS
@@ -32,7 +32,7 @@ class Verdict:
         return f"{self.heading} {self.explanation}"
 
 
-class Question(ui.VBox):
+class Question(Card):
     """Lettered buttons beside the choices, since a button's own label cannot hold maths."""
 
     def __init__(self, text: str, choices: Mapping[str, str], answer: str) -> None:
@@ -49,8 +49,7 @@ class Question(ui.VBox):
             button.on_click(lambda _, option=option: self.choose(option))
             rows.append(ui.HBox([button, ui.HTMLMath(_markup(option))], layout=level))
         heading = ui.HTMLMath(f"<b>Quick question.</b> {_markup(text)}")
-        super().__init__(card(heading, *rows, self.feedback))
-        self.add_class("olslib-card")
+        super().__init__(heading, *rows, self.feedback)
 
     def choose(self, chosen: str) -> None:
         for option, button in self.buttons.items():

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from olslib import fit_many
 from olslib.plots.style import BLUE, GREEN, INK, Panel, dots, line
+from olslib.widgets._sampling import with_constant
 from olslib.widgets.base import Explorer, ladder, slider
 
 PHI = np.array([1.0, 0.5])
@@ -30,7 +31,7 @@ def pure_noise(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """One sample of X and of noise, and the OLS fit of noise on X in every sample."""
     z, noise = np.random.default_rng(2).normal(size=(2, SAMPLES, n))
     x = MEAN_X + z
-    return x[0], noise[0], fit_many(np.stack([np.ones_like(x), x], axis=-1), noise).params
+    return x[0], noise[0], fit_many(with_constant(x), noise).params
 
 
 def compute(covariance: float, n: int) -> Slopes:

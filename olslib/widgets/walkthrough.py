@@ -7,7 +7,7 @@ from olslib.errors import not_found
 from olslib.proofs import Line, Report
 from olslib.proofs.latex import statement_latex
 from olslib.proofs.report import cell, maths, table, words
-from olslib.widgets.base import card, switch
+from olslib.widgets.base import Card, switch
 from olslib.widgets.quiz import RIGHT, WRONG, Verdict
 
 QUIET = "color:var(--jp-ui-font-color2, #666)"
@@ -17,7 +17,7 @@ CENTRED = {"align_items": "center"}
 BROKEN = "<b style='color:var(--jp-error-color1, #c00)'>✗ fails</b>"
 
 
-class Walkthrough(ui.VBox):
+class Walkthrough(Card):
     def __init__(self, derivation: Derivation) -> None:
         self.derivation, theorem = derivation, derivation.theorem
         self.report = derivation.report
@@ -55,8 +55,8 @@ class Walkthrough(ui.VBox):
         controls = ui.Box([self.back, self.next, self.all, self.quiz, self.numbers])
         parts = [ui.HTMLMath(_heading(derivation)), *assumptions]
         parts += [controls.add_class("olslib-controls"), self.question, self.feedback]
-        super().__init__(card(*parts, self.steps, self.note))
-        self.add_class("olslib-card").add_class("olslib-walkthrough")
+        super().__init__(*parts, self.steps, self.note)
+        self.add_class("olslib-walkthrough")
         self.go(1)
 
     @property

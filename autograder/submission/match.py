@@ -178,11 +178,11 @@ def _by_likeness(pieces: list[Piece], outline: Outline) -> None:
 
 
 def _by_names(pieces: list[Piece], outline: Outline) -> None:
-    """A missing answer is the cell that defines its names: the last one near it, or the first."""
+    """A missing answer is the cell that defines its names: the last such near its place."""
     for place in _missing(pieces, outline.cells):
         cell = outline.cells[place]
         if names := outline.names.get(cell.id):
-            for piece in [*reversed(gap(pieces, place))]:
+            for piece in reversed(gap(pieces, place)):
                 if names & defined(piece.cell.source):
                     piece.place = place
                     _retype(piece, cell)

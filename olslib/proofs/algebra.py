@@ -18,6 +18,7 @@ from .polynomial import (
     content,
     leading,
     merge,
+    plus,
     quotient,
     ratio,
     renamed,
@@ -280,7 +281,7 @@ class Algebra:
         return single(Atom("opaque", ({term: 1},), word_shape(term[1]), name="sum", index=index))
 
     def same(self, left: Poly, right: Poly) -> bool:
-        return left == right or not self.fraction(accumulate(dict(left), right, -1))[0]
+        return left == right or not self.fraction(plus(left, right, -1))[0]
 
 
 def split(term: Term, fixed: Callable[[Atom], bool]) -> tuple[Monomial, Word, Term, Word]:

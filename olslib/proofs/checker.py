@@ -27,6 +27,7 @@ _UNMARKED_REASONS = [  # with no "by": (LIE), dividing by n, or words after a ga
     re.compile(r",?\s([A-Za-z]{3,}ing\b.*)"),
     re.compile(r"\s\s([A-Za-z]{2}[\w .,-]*)$"),
 ]
+_TOO_LONG = f"A proof may have {MAX_STEPS} steps at most."
 _DOUBTED = "This follows, but from a line that is not verified."
 _SIDES = ("LHS", "RHS")
 _MOST_SEARCHES = 15  # failed steps in one proof that get a search for what is wrong
@@ -78,13 +79,15 @@ class Checker:
     def run(self, steps: list[Step]) -> None:
         for step in steps[:MAX_STEPS]:
             try:
-                self._define(step) if step.is_let else self._step(self._tidied(step))
+                if step.is_let:
+                    self._define(step)
+                else:
+                    self._step(self._tidied(step))
             except IllFormed as error:
                 self.lines.append(Line(step, ILL_FORMED, str(error), column=error.column))
                 self._chain = self._chain if step.is_let else None
         if len(steps) > MAX_STEPS:
-            message = f"A proof may have {MAX_STEPS} steps at most."
-            self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, message))
+            self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, _TOO_LONG))
 
     def _tidied(self, step: Step) -> Step:
         """Take words at the end of a line as its reason, and keep labels apart from rules."""
@@ -123,7 +126,7 @@ class Checker:
             self._open(step, nodes.pop(0), alone=not relations)
         for at, (relation, node) in enumerate(zip(relations, nodes, strict=True)):
             if len(self.lines) > MAX_STEPS:
-                raise IllFormed(f"A proof may have {MAX_STEPS} steps at most.")
+                raise IllFormed(_TOO_LONG)
             self._link(step, relation, node, continued=bool(at or step.relation))
 
     def _read(self, step: Step) -> tuple[list[Node], list[str]]:

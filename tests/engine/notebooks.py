@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import sys
 from textwrap import dedent
 
 import pytest
@@ -21,7 +20,6 @@ def can_confine():
 
 CONFINED = can_confine()
 needs_confinement = pytest.mark.skipif(not CONFINED, reason="this system cannot confine")
-needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 def given(source):

@@ -1,4 +1,4 @@
-"""Each homework result of the syllabus, as a theorem. The proofs are in homework_proofs.py."""
+"""Each result that a homework proves, as a theorem. The proofs are in homework_proofs.py."""
 
 _PROJECTION = """
     constants: X (n x k)

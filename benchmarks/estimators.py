@@ -1,10 +1,10 @@
 """olslib's estimators beside statsmodels and pyfixest: time, memory and correct digits."""
 
+import argparse
 import os
 import tracemalloc
 import warnings
 
-import click
 import numpy as np
 import pandas as pd
 import pyfixest
@@ -70,9 +70,10 @@ def accuracy() -> None:
         row([name, *(f"{nist.digits(*pair):.1f}" for pair in pairs)])
 
 
-@click.command(help=__doc__)
-@click.option("--quick", is_flag=True, help="A tenth of the large sample.")
-def main(quick: bool) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a tenth of the large sample")
+    quick = parser.parse_args().quick
     warnings.simplefilter("ignore")  # the peers'
     wages, n = olslib.data("wage1"), 100_000 if quick else 1_000_000
     formula, large = made_up(n, 20)

@@ -14,6 +14,7 @@ from sympy.core.cache import clear_cache
 from sympy.stats import Covariance, Expectation, Variance
 from sympy.stats.rv import RandomSymbol
 
+from benchmarks.timing import heading, row
 from olslib.proofs import prover, theorem
 
 Steps = list[sympy.Basic]
@@ -120,8 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
     repeats = 3 if parser.parse_args().quick else 15
-    print("| Proof | Steps | olslib proves | sympy proves | olslib, ms | sympy, ms | Ratio |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    heading("Proof", "Steps", "olslib proves", "sympy proves", "olslib, ms", "sympy, ms", "Ratio")
     for case in (slope_bias, best_number, shortcut, residuals):
         statement, proof, steps = case()
         stated = theorem(statement, exercise=False)
@@ -131,8 +131,8 @@ def main() -> None:
             milliseconds(stated.check, proof, repeats),
             milliseconds(sympy_proves, steps, repeats),
         )
-        row = [case.__name__, len(steps) - 1, ours, theirs, f"{fast:.1f}", f"{slow:.1f}"]
-        print("|", " | ".join(map(str, row)), f"| {slow / fast:.1f}× |")
+        times = [f"{fast:.1f}", f"{slow:.1f}", f"{slow / fast:.1f}x"]
+        row([case.__name__, len(steps) - 1, ours, theirs, *times])
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 from fnmatch import fnmatchcase
 
 from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import Autograde, NbGraderException
+from nbgrader.converters import Autograde
 
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.grading.run import grade_class
 from autograder.grading.settings import course_limits, course_sandbox
 from autograder.grading.summary import summary
+from autograder.nbgrader_api.refusals import reported_by
 
 STOCK_START = Autograde.start
 
@@ -33,15 +34,12 @@ Autograde.start = _start
 def _autograde(converter: Autograde) -> None:
     directory = converter.coursedir
     course = Course(directory.root, converter.config)
-    try:
+    with reported_by(converter):
         if course.setting("Execute.enabled", True) in (False, "False"):
             raise CourseError("--no-execute would trust the outputs that students saved. Omit it.")
         wanted = directory.assignment_id
         for hw in [name for name in course.assignments() if fnmatchcase(name, wanted)] or [wanted]:
             _grade(converter, course, hw)
-    except CourseError as error:
-        converter.log.error(error.message)
-        raise NbGraderException(error.message) from None
 
 
 def _grade(converter: Autograde, course: Course, hw: str) -> None:

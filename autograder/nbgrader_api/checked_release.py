@@ -5,10 +5,10 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.converters import GenerateAssignment
 
 from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.nbgrader_api.refusals import reported_by
 from autograder.release.build import build, tidy
 from autograder.release.problems import refuse
 
@@ -19,13 +19,10 @@ class CheckedRelease(NotebookExporter):
     def __init__(self, parent: GenerateAssignment, **options: Any) -> None:
         super().__init__(parent=parent, **options)
         course = Course(parent.coursedir.root, parent.config)
-        try:
+        with reported_by(parent):
             for hw in course.assignments():
                 if fnmatchcase(hw, parent.coursedir.assignment_id):
                     refuse(course, hw, build(course, hw).problems)
-        except CourseError as error:
-            parent.log.error(error.message)
-            raise NbGraderException(error.message) from None
 
     def _preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         nb, resources = super()._preprocess(nb, resources)

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from nbconvert.exporters import Exporter
-from nbgrader.converters import GenerateFeedback, NbGraderException
+from nbgrader.converters import GenerateFeedback
 
 from autograder.course import Course
-from autograder.errors import CourseError
 from autograder.grading.records import is_graded, refresh
+from autograder.nbgrader_api.refusals import reported_by
 
 
 class Feedback(Exporter):
@@ -30,10 +30,7 @@ def _generate(converter: GenerateFeedback) -> None:
     names = [hw for hw in course.assignments() if fnmatchcase(hw, wanted) and is_graded(course, hw)]
     converter.run_pre_convert_hook()
     for hw in names or [wanted]:
-        try:
+        with reported_by(converter):
             refresh(course, hw)
-        except CourseError as error:
-            converter.log.error(error.message)
-            raise NbGraderException(error.message) from None
         converter.log.info("The feedback, grades.csv and the report of %s are up to date.", hw)
     converter.run_post_convert_hook()

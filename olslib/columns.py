@@ -16,8 +16,17 @@ def as_table(data: Any) -> pd.DataFrame:
         return data
     if isinstance(data, dict | pd.Series):
         one_row = all(np.ndim(value) == 0 for value in dict(data).values())
-        return pd.DataFrame([dict(data)] if one_row else data)
+        try:
+            return pd.DataFrame([dict(data)] if one_row else data)
+        except ValueError as error:
+            raise ModelError(f"The dictionary's columns do not make a table: {error}") from None
     raise ModelError(f"The data must be a DataFrame or a dictionary, not {type(data).__name__}.")
+
+
+def distinct_names(table: pd.DataFrame) -> list[str]:
+    """The columns' names as text. A second 'x' becomes 'x.1', as it does in pd.read_csv."""
+    names = [str(name) for name in table.columns]
+    return [f"{n}.{names[:j].count(n)}" if n in names[:j] else n for j, n in enumerate(names)]
 
 
 def as_floats(values: Any, name: str) -> np.ndarray:
@@ -27,6 +36,8 @@ def as_floats(values: Any, name: str) -> np.ndarray:
             raise TypeError("they are complex")
         if isinstance(values, pd.Series | pd.DataFrame):
             values = values.to_numpy(float, na_value=np.nan)
+        elif isinstance(values, np.ma.MaskedArray):
+            values = np.ma.filled(values.astype(float), np.nan)
         return np.array(values, dtype=float, order="K")
     except (TypeError, ValueError) as error:
         raise ModelError(f"{name} must hold real numbers only: {error}") from None
@@ -39,8 +50,10 @@ def per_row(values: Any, name: str, n: int, table: Any) -> np.ndarray:
             raise not_found("column", values, getattr(table, "columns", []))
         values = table[values]
     if np.shape(values) not in [(n,), (n, 1)]:
+        is_short = isinstance(values, pd.Series) and len(values) < n
         raise ModelError(
             f"{name} must have one value for each of {n} rows, not {np.shape(values)}."
+            + " If a fit dropped rows, use .reindex(data.index)." * is_short
         )
     if isinstance(values, pd.Series | pd.DataFrame):
         if isinstance(table, pd.Series | pd.DataFrame) and not values.index.equals(table.index):
@@ -49,6 +62,8 @@ def per_row(values: Any, name: str, n: int, table: Any) -> np.ndarray:
                 "belong together. Align them, or pair them by position with .to_numpy()."
             )
         values = values.to_numpy(na_value=np.nan) if values.isna().any(axis=None) else values
+    elif isinstance(values, np.ma.MaskedArray):
+        values = as_floats(values, name)
     return np.asarray(values).reshape(n)
 
 

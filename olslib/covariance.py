@@ -38,14 +38,12 @@ class Covariance:
         """Degrees of freedom for t and F. Clusters, not rows, are the independent draws."""
         return self.n_clusters - 1 if self.kind == "cluster" else n - k
 
-    def estimate(
-        self, resid: np.ndarray, root: np.ndarray, basis: Callable[[], np.ndarray]
-    ) -> np.ndarray:
-        """The k×k matrix. `basis()` makes Q'. Leading axes, if any, run over separate samples."""
-        n, k = resid.shape[-1], root.shape[-1]
+    def filling(self, resid: np.ndarray, k: int, basis: Callable[[], np.ndarray]) -> np.ndarray:
+        """Q'ΩQ, which is k×k. `basis()` makes Q'. Leading axes, if any, run over samples."""
+        n = resid.shape[-1]
         if self.kind == "classical":
             sigma2 = np.vecdot(resid, resid) / (n - k)
-            return sigma2[..., None, None] * (root @ root.mT)  # σ̂²(X'X)⁻¹
+            return sigma2[..., None, None] * np.eye(k)  # so the sandwich is σ̂²(X'X)⁻¹
 
         Qt = basis()
         if self.kind in ("HC2", "HC3"):
@@ -54,12 +52,9 @@ class Covariance:
 
         if self.clusters is not None:
             G = self.n_clusters
-            filling = _clustered(scores, self.clusters) * G / (G - 1) * (n - 1) / (n - k)
-        else:
-            filling = _newey_west(scores, self.lags)  # with no lags, this is White's estimator
-            if self.kind == "HC1":
-                filling *= n / (n - k)
-        return root @ filling @ root.mT
+            return _clustered(scores, self.clusters) * G / (G - 1) * (n - 1) / (n - k)
+        filling = _newey_west(scores, self.lags)  # with no lags, this is White's estimator
+        return filling * n / (n - k) if self.kind == "HC1" else filling
 
 
 def choose(cov_type: str | None, n: int, groups: np.ndarray | None, lags: int | None) -> Covariance:
@@ -87,6 +82,11 @@ def choose(cov_type: str | None, n: int, groups: np.ndarray | None, lags: int | 
     return Covariance(kind)
 
 
+def standard_errors(B: np.ndarray, filling: np.ndarray) -> np.ndarray:
+    """The roots of the diagonal of B filling B'. B is `root` for β̂, and R @ root for Rβ̂."""
+    return np.sqrt(np.vecdot(B @ filling, B).clip(0))
+
+
 def _one_minus_leverage(Qt: np.ndarray) -> np.ndarray:
     room = 1 - np.einsum("...ki,...ki->...i", Qt, Qt)
     if room.min() < 1e-10:
@@ -100,6 +100,11 @@ def _one_minus_leverage(Qt: np.ndarray) -> np.ndarray:
 def _clustered(scores: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     """Σ_g s_g s_g', where s_g adds up the scores of cluster g."""
     totals = np.apply_along_axis(lambda row: np.bincount(clusters, weights=row), -1, scores)
+    if np.any(np.sum(totals**2, (-2, -1)) < 1e-20 * np.vecdot(scores, scores).sum(-1)):
+        raise ModelError(
+            "The regressors fit every cluster's mean exactly, so clustered standard errors would "
+            "all be zero. It takes more clusters than that, such as several treated and untreated."
+        )
     return totals @ totals.mT
 
 

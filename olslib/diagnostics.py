@@ -10,7 +10,7 @@ from olslib.errors import ModelError
 from olslib.inference import Test
 from olslib.partialling import regress
 from olslib.refinement import power_of_two
-from olslib.results import Result
+from olslib.results import Result, check_is_fit
 
 
 def _spread(fit: Result, values: np.ndarray, centre: bool = True) -> np.ndarray:
@@ -28,6 +28,7 @@ def _slopes_only(fit: Result, values: np.ndarray, name: str) -> pd.Series:
 
 def vif(fit: Result) -> pd.Series:
     """Variance inflation, 1/(1 − R²), where R² is from regressing one regressor on the rest."""
+    check_is_fit(fit)
     # 1/(1 − R²) = TSS/SSR of that regression, and by FWL 1/SSR is on the diagonal of (X'X)⁻¹.
     s = fit.solution
     root_tss = _spread(fit, fit.sample.X, centre=fit.has_constant) / s.x_unit
@@ -36,6 +37,7 @@ def vif(fit: Result) -> pd.Series:
 
 def standardised(fit: Result) -> pd.Series:
     """β̂·sd(x)/sd(y): each slope when every variable is measured in standard deviations."""
+    check_is_fit(fit)
     ratio = _spread(fit, fit.sample.X) / _spread(fit, fit.sample.y)
     return _slopes_only(fit, np.asarray(fit.params) * ratio, "standardised coefficient")
 
@@ -45,6 +47,7 @@ def breusch_pagan(fit: Result) -> Test:
 
     After weighted least squares it asks whether the weighted errors are homoskedastic.
     """
+    check_is_fit(fit)
     sample = replace(fit.sample, weights=None)
     if not fit.has_constant:
         X = np.column_stack([np.ones(fit.nobs), sample.X])
@@ -60,5 +63,6 @@ def breusch_pagan(fit: Result) -> Test:
 @np.errstate(invalid="ignore")
 def durbin_watson(fit: Result) -> float:
     """Σ(û_t − û_{t−1})² / Σû_t², in row order: about 2 if the errors are serially uncorrelated."""
+    check_is_fit(fit)
     resid = fit.solution.resid
     return float(np.sum(np.diff(resid) ** 2) / np.sum(resid**2))

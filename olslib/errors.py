@@ -1,6 +1,6 @@
 """The error for a model that cannot be fitted, and help in wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -12,6 +12,14 @@ def listed(names: Iterable[object]) -> str:
     """Join names as a sentence would: 'a', 'b' and 'c'."""
     *others, last = [f"'{name}'" for name in names]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def find(what: str, name: object, known: Sequence[str]) -> str:
+    """The known name that is meant, however it is spaced: I(x**2) finds I(x ** 2)."""
+    spelling = {each.replace(" ", ""): each for each in known} | {each: each for each in known}
+    if found := spelling.get(str(name)) or spelling.get(str(name).replace(" ", "")):
+        return found
+    raise not_found(what, name, known)
 
 
 def not_found(what: str, name: object, known: Iterable[object]) -> ModelError:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from olslib import covariance
-from olslib.columns import as_floats, as_table, per_row
+from olslib.columns import as_floats, as_table, distinct_names, per_row
 from olslib.errors import ModelError
 from olslib.formula import matrices
 from olslib.results import Result
@@ -82,7 +82,7 @@ def fit(
     sample = Sample(
         X=matrix,
         y=take(outcome, rows),
-        names=[str(name) for name in X.columns] if labelled else _default_names(matrix),
+        names=distinct_names(X) if labelled else _default_names(matrix),
         outcome=str(getattr(y, "name", None) or "y"),
         index=take(X.index, rows) if labelled else None,
         weights=take(weights, rows),

@@ -16,12 +16,12 @@ from interface_meta import override
 
 from olslib.columns import as_table, per_row, usable
 from olslib.errors import ModelError, not_found
-from olslib.terms import Terms, parse, terms_of
+from olslib.terms import FUNCTIONS, Terms, parse, rewrite, terms_of
 
-SUMMARY = re.compile(r"\.(mean|median|std|var|min|max|sum|quantile)\(")
-# Economists have columns called C and I, so the transforms of those names are called by others.
-CLASHING = re.compile(r"(?<![\w.`'\"])([CI])\(")
-ALIASES = {"C_transform": TRANSFORMS["C"], "I_transform": TRANSFORMS["I"]}
+SUMMARY = re.compile(
+    r"\b(?:nan)?(mean|average|median|std|var|min|max|sum|cumsum|len|quantile|percentile|rank|qcut"
+    r"|zscore|(?<=\.)transform)\("
+)
 
 
 class Materializer(PandasMaterializer):
@@ -38,7 +38,7 @@ class Materializer(PandasMaterializer):
 
     @override
     def _evaluate(self, expr: str, metadata: Any, spec: ModelSpec) -> Any:
-        return super()._evaluate(CLASHING.sub(r"\1_transform(", expr), metadata, spec)
+        return super()._evaluate(rewrite(expr), metadata, spec)
 
     @override
     def _get_columns_for_term(self, factors: Any, spec: ModelSpec, scale: float = 1) -> Any:
@@ -58,6 +58,7 @@ class Recipe:
 
     spec: ModelSpec
     context: Mapping[str, Any]  # the user's own functions and constants that the formula names
+    categorical: list[str]  # the columns that held categories, even ones that look like numbers
 
     def matrix(self, new: Any) -> tuple[np.ndarray, pd.Index]:
         """X for new data, with a row of NaN wherever a value is missing."""
@@ -67,6 +68,8 @@ class Recipe:
                 "center(x) or scale(x), which remember the sample's, or make the column first."
             )
         table = as_table(new)
+        if categorical := [name for name in self.categorical if name in table]:
+            table = table.astype(dict.fromkeys(categorical, "category"))
         with warnings.catch_warnings(action="error", category=DataMismatchWarning):
             made, rows = _evaluate(self.spec, terms_of(self.spec.formula), table, self.context)
         X = np.full((len(table), made.shape[1]), np.nan)
@@ -99,7 +102,9 @@ def matrices(
                 f"'{term}' is constant in the rows used, or has a part that is: there is no second "
                 "category to compare with. Leave it out."
             )
-    recipe = Recipe(made.rhs.model_spec, context)
+    states = made.rhs.model_spec.encoder_state
+    categorical = [name for name, (kind, _) in states.items() if kind.value == "categorical"]
+    recipe = Recipe(made.rhs.model_spec, context, categorical)
     return np.asarray(made.rhs), np.asarray(made.lhs)[:, 0], outcome, rows, recipe
 
 
@@ -111,15 +116,16 @@ def _evaluate(
         if name not in table:
             raise not_found("column", name, table.columns)
     columns = {name: table[name] for name in terms.plain | terms.computed if name in table}
+    complete = np.full(len(table), keep)
+    for name, column in columns.items():
+        if column.ndim > 1:
+            raise ModelError(f"The data have two columns called '{name}'. Rename one.")
+        if name in terms.required:
+            complete &= pd.notna(column.array)
     if terms.needs_every_row:
-        rows, unwanted = np.arange(len(table)), set(np.flatnonzero(~np.asarray(keep)))
+        rows, unwanted = np.arange(len(table)), set(np.flatnonzero(~complete))
     else:
         # Dropping first means that a category seen only in dropped rows gets no dummy.
-        complete = np.full(len(table), keep)
-        for name, column in columns.items():
-            if column.ndim > 1:
-                raise ModelError(f"The data have two columns called '{name}'. Rename one.")
-            complete &= pd.notna(column.array)
         rows, unwanted = np.flatnonzero(complete), set()
         if not len(rows) and not isinstance(spec, ModelSpec):
             gaps = ", ".join(f"'{name}' {c.isna().sum()}" for name, c in sorted(columns.items()))
@@ -132,26 +138,29 @@ def _evaluate(
     gaps_arise = "drop" if terms.computed or terms.needs_every_row else "ignore"
     try:
         with np.errstate(all="ignore", invalid="raise" if terms.computed else "ignore"):
-            materializer = Materializer(values, {**ALIASES, **context}, nrows=len(rows))
+            materializer = Materializer(values, {**FUNCTIONS, **context}, nrows=len(rows))
             made = materializer.get_model_matrix(
                 spec, unwanted, na_action=gaps_arise, output="numpy"
             )
     except (FormulaicError, DataMismatchWarning, FloatingPointError) as error:
-        raise _explain(error, table) from None
+        raise _explain(error, terms, table) from None
     # A reference cycle would keep its copy of the data alive.
     materializer.__dict__.clear()
     return made, np.delete(rows, sorted(unwanted)) if unwanted else rows
 
 
-def _explain(error: Exception, table: pd.DataFrame) -> ModelError:
+def _explain(error: Exception, terms: Terms, table: pd.DataFrame) -> ModelError:
     cause = error.__cause__ or error
     if isinstance(cause, NameError):
-        return not_found("column or function", cause.name, table.columns)
+        if cause.name in terms.called:
+            return not_found("function", cause.name, ["C", "I", "sqrt", *sorted(TRANSFORMS)])
+        return not_found("column", cause.name, table.columns)
     if isinstance(cause, FloatingPointError):
         return ModelError(
             f"{error} The formula is undefined in some rows, as the log of a negative number or "
             "zero times an infinite one is. Mend or drop those rows."
         )
     if isinstance(error, DataMismatchWarning):
-        return ModelError(f"The new data have a category that the fit never saw. {error}")
+        unseen = str(error).partition(": ")[2].partition(". They")[0]
+        return ModelError(f"The new data have a category that the fit never saw: {unseen}.")
     return ModelError(str(error))

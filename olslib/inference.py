@@ -63,6 +63,8 @@ def restrictions(null: Any, names: Sequence[str]) -> tuple[np.ndarray, np.ndarra
     """R and r of the hypothesis Rβ = r, and its wording, from text or from (R, r)."""
     if isinstance(null, list) and all(isinstance(part, str) for part in null):
         null = ", ".join(null)
+    elif isinstance(null, tuple) and len(null) == 2 and np.ndim(null[1]) == 2:
+        null = null[0], np.ravel(null[1])  # r as a column, as it is on paper
     try:
         spec = _respell(_quote(null, names)) if isinstance(null, str) else null
         parsed = LinearConstraints.from_spec(spec, list(names))
@@ -109,17 +111,31 @@ def _respell(text: str) -> str:
     return ",".join(restrictions)
 
 
-def f_test(gap: np.ndarray, cov: np.ndarray, df: int, null: str) -> Test:
-    """F = gap' cov⁻¹ gap / q, where gap = Rβ̂ − r has q entries and cov = R var(β̂) R'."""
-    q, se = len(gap), np.sqrt(np.diag(cov))
-    if not se.any():
-        F = np.inf if gap.any() else np.nan  # a perfect fit
-    else:
-        t, corr = gap / se, cov / np.outer(se, se)
-        if np.linalg.matrix_rank(corr, hermitian=True) < q:
-            raise ModelError(
-                f"The {q} restrictions cannot be tested together: one repeats or contradicts the "
-                "others, or there are too few clusters for so many."
-            )
-        F = t @ np.linalg.solve(corr, t) / q
-    return Test(null, f"F({q}, {df})", float(F), float(special.fdtrc(q, df, F)))
+def f_test(gap: np.ndarray, B: np.ndarray, filling: np.ndarray, df: int, null: str) -> Test:
+    """F = gap' var(gap)⁻¹ gap / q, where gap = Rβ̂ − r has q entries and variance B filling B'."""
+    q, lengths = len(gap), np.linalg.norm(B, axis=1)
+    # Orthonormal rows state the same hypothesis, and keep the digits that B filling B' would lose.
+    U, sizes, rows = np.linalg.svd(B / lengths[:, None], full_matrices=False)
+    F = None
+    if np.sum(sizes > 1e-13) == q:
+        F = wald(U.T @ (gap / lengths) / sizes, rows @ filling @ rows.T)
+    if F is None:
+        raise ModelError(
+            f"The {q} restrictions cannot be tested together: one repeats or contradicts the "
+            "others, or there are too few clusters for so many."
+        )
+    return Test(null, f"F({q}, {df})", F, f_pvalue(F, q, df))
+
+
+def wald(gap: np.ndarray, cov: np.ndarray) -> float | None:
+    """gap' cov⁻¹ gap / q, or None if cov has no inverse."""
+    if not cov.any():
+        return np.inf if gap.any() else np.nan  # a perfect fit
+    if np.linalg.matrix_rank(cov, rtol=1e-14, hermitian=True) < len(gap):
+        return None
+    return float(gap @ np.linalg.solve(cov, gap) / len(gap))
+
+
+def f_pvalue(F: float, q: int, df: int) -> float:
+    """The chance, under the null, of an F at least this large."""
+    return float(special.fdtrc(q, df, F))

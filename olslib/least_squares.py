@@ -16,6 +16,7 @@ from olslib.refinement import blocks, power_of_two, refine, refine_root
 WELL_CONDITIONED = 1e2  # Forming X'X squares this, which still leaves twelve digits.
 BADLY_CONDITIONED = 1e5  # Beyond it even QR's standard errors need refining.
 COLLINEAR = 1e13  # Beyond it rounding, not the data, would decide the answer.
+EPSILON = float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,13 @@ class Solution:
     root: np.ndarray  # (k, k)
     x_unit: np.ndarray  # (k,) what each column of X was divided by
     y_unit: float  # what y was divided by
+    rounding: float = 0.0  # of a perfect fit: the length of y's rounding errors
 
 
-def solve(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Solution:
-    """Minimise |y − Xb|², by the cheapest method that is accurate for this X."""
+def solve(
+    X: np.ndarray, y: np.ndarray, names: Sequence[str], stored: np.ndarray | None = None
+) -> Solution:
+    """Minimise |y − Xb|², by the cheapest accurate method. `stored` is X before any weighting."""
     beta, resid, root, loss = normal_equations(X, y)
     if loss < WELL_CONDITIONED:
         return Solution(beta, resid, root, np.ones_like(beta), 1.0)
@@ -40,10 +44,15 @@ def solve(X: np.ndarray, y: np.ndarray, names: Sequence[str]) -> Solution:
         gamma, resid, rest, _ = normal_equations((root.T @ X.T).T, y)
         return Solution(root @ gamma, resid, root @ rest, np.ones_like(beta), 1.0)
 
+    stored = X if stored is None else stored
     x_unit, y_unit = power_of_two(X), float(power_of_two(y))
     X, y = X / x_unit, y / y_unit
     root = root_from_qr(X, names)
+    _refuse_rounded_copies(X, root, names, stored)
     beta, resid = refine(X, y, root @ (root.T @ (X.T @ y)), root)
+    rounding = 2 * EPSILON * float(np.linalg.norm(y))
+    if np.linalg.norm(resid) < rounding:  # or tests and diagnostics would be about rounding
+        return Solution(beta, np.zeros_like(y), root, x_unit, y_unit, rounding)
     return Solution(beta, resid, root, x_unit, y_unit)
 
 
@@ -96,6 +105,30 @@ def root_from_qr(X: np.ndarray, names: Sequence[str]) -> np.ndarray:
         raise ModelError(_explain_collinearity(X, unit_R, names))
     root = np.linalg.inv(R)
     return refine_root(X, root) if condition > BADLY_CONDITIONED else root
+
+
+def _refuse_rounded_copies(
+    X: np.ndarray, root: np.ndarray, names: Sequence[str], stored: np.ndarray
+) -> None:
+    """Stata's floats keep 7 digits, so lwage differs from log(wage), but only by its rounding."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))
+    unexplained = 1 / (np.linalg.norm(root, axis=1) * lengths)  # by the other columns, as a share
+    for j in np.flatnonzero((unexplained > 4e-9) & (unexplained < 2e-7))[::-1]:
+        if _is_rounded_to_float32(stored[:, j]):
+            recipe = np.abs(root @ root[j]) * lengths
+            partners = [n for i, n in enumerate(names) if i != j and recipe[i] > 1e-3 * recipe[j]]
+            raise ModelError(
+                f"Perfect collinearity: '{names[j]}' is stored to 7 digits (float32), and to that "
+                f"precision it is a linear combination of {listed(partners)}. Only rounding tells "
+                "their coefficients apart. Leave one out or, if they are powers of x, centre x."
+            )
+
+
+def _is_rounded_to_float32(column: np.ndarray) -> bool:
+    """Whether the values fill float32's 24 bits and no more. Whole numbers that fit are exact."""
+    bits = np.frexp(column)[0] * 2**24
+    is_exact = not (column % 1).any() and np.abs(column).max() <= 2**24
+    return bool((bits % 16).any() and not (bits % 1).any() and not is_exact)
 
 
 def _explain_collinearity(X: np.ndarray, R: np.ndarray, names: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from olslib.columns import as_table
 from olslib.covariance import Covariance
 from olslib.estimators import ols
-from olslib.results import Result
+from olslib.results import Result, check_is_fit
 from olslib.sample import Sample
 
 
@@ -38,6 +38,7 @@ def fwl(fit: Result, name: str, residualise_y: bool = False) -> Result:
 
     Its slope is the coefficient on `name` in `fit`. Its standard error is not the one in `fit`.
     """
+    check_is_fit(fit)
     sample, j = fit.sample, fit.sample.position(name)
     x = partial_out(fit, name, sample.X[:, j])
     y = partial_out(fit, name, sample.y) if residualise_y else sample.y
@@ -50,6 +51,7 @@ def fwl(fit: Result, name: str, residualise_y: bool = False) -> Result:
 
 def partial_correlation(fit: Result, name: str) -> float:
     """The correlation of y with one regressor, after partialling the others out of both."""
+    check_is_fit(fit)
     t = np.asarray(regress(fit.sample, fit.sample.y).tvalues)[fit.sample.position(name)]
     return float(np.sin(np.arctan2(t, np.sqrt(fit.df_resid))))  # t / √(t² + n − k), for t = ∞ too
 
@@ -60,6 +62,7 @@ def omitted_variable(fit: Result, omitted: str) -> pd.DataFrame:
     gamma is the omitted regressor's coefficient in `fit`, and delta comes from regressing it on
     the others. All three regressions use the same rows, or the identity would fail.
     """
+    check_is_fit(fit)
     j, rest = fit.sample.position(omitted), fit.sample.without(omitted)
     long = np.asarray(fit.params)
     delta = np.asarray(regress(rest, fit.sample.X[:, j]).params)

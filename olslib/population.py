@@ -12,28 +12,36 @@ from olslib.errors import ModelError, listed, not_found
 
 def exact(value: Any) -> Fraction:
     """The fraction that was meant: 0.1 is 1/10, and the float 1/3 is a third."""
-    if isinstance(value, float | np.floating):
-        value = float(value)
-        simple = Fraction(value).limit_denominator(10**6)
+    value = value.item() if isinstance(value, np.generic) else value
+    try:
+        fraction = Fraction(value)
+    except (TypeError, ValueError, OverflowError):
+        raise ModelError(f"Joint takes finite numbers only, not {value!r}.") from None
+    if isinstance(value, float):
+        simple = fraction.limit_denominator(10**6)
         return simple if abs(simple - value) <= 1e-15 * abs(value) else Fraction(str(value))
-    return Fraction(value.item() if isinstance(value, np.generic) else value)
+    return fraction
 
 
 class Joint:
     """`Joint({(0, 1): 0.5, (1, 3): 0.25, (1, 5): 0.25})` gives each pair (X, Y) its probability.
 
-    A list of outcomes makes them equally likely. For more variables give `names`, the outcome last.
+    A list of outcomes, or a DataFrame's rows, are equally likely. For more variables give `names`,
+    the outcome last.
     """
 
     def __init__(self, outcomes: Any, names: Sequence[str] = ("X", "Y")):
+        if isinstance(outcomes, pd.DataFrame):
+            outcomes, names = list(outcomes.itertuples(index=False)), list(outcomes.columns)
         if isinstance(outcomes, Mapping):
             pairs = [(row, exact(p)) for row, p in outcomes.items()]
         else:
             pairs = [(row, Fraction(1, len(outcomes))) for row in outcomes]
         if any(np.shape(row) != (len(names),) for row, _ in pairs):
             raise ModelError(f"Each outcome needs one value for each of {listed(names)}.")
-        total = sum(p for _, p in pairs)
-        if total != 1 or any(p < 0 for _, p in pairs):
+        if any(p < 0 for _, p in pairs):
+            raise ModelError("Probabilities are at least 0, and one of these is negative.")
+        if (total := sum(p for _, p in pairs)) != 1:
             raise ModelError(f"Probabilities are at least 0 and add up to 1; these add to {total}.")
         self.names = list(names)
         self._p = np.array([p for _, p in pairs if p])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from olslib.columns import as_floats, per_row
-from olslib.errors import ModelError, listed, not_found
+from olslib.errors import ModelError, find, listed
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,7 @@ class Sample:
 
     def position(self, name: str) -> int:
         """Where a regressor stands in X."""
-        bare = [each.replace(" ", "") for each in self.names]
-        if str(name).replace(" ", "") not in bare:
-            raise not_found("regressor", name, self.names)
-        return bare.index(name.replace(" ", ""))
+        return self.names.index(find("regressor", name, self.names))
 
     def without(self, *names: str) -> "Sample":
         """The same rows, with some regressors left out."""

@@ -9,6 +9,7 @@ from olslib import covariance, inference
 from olslib.errors import ModelError
 from olslib.estimators import fit
 from olslib.least_squares import normal_equations
+from olslib.sample import read_extras
 
 # A simulation has no use for the last digits, so X'X serves up to this condition number.
 SIMULATION_LIMIT = 1e4
@@ -50,15 +51,16 @@ def fit_many(
     n, k = X.shape[-2:]
     if not 0 < k < n:
         raise ModelError(f"Too few rows: {n} for {k} coefficients. It takes n > k > 0.")
-    groups = None if groups is None else np.asarray(groups)
+    _, groups, complete = read_extras(None, groups, n, None)
+    if not complete.all():
+        raise ModelError("groups has missing values, and fit_many drops no rows.")
     chosen = covariance.choose(cov_type, n, groups, lags)
 
     params, resid, root, loss = normal_equations(X, y)
     accurate = loss < SIMULATION_LIMIT
     root = np.where(accurate[:, None, None], root, 0)
     with np.errstate(all="ignore"):
-        cov = chosen.estimate(resid, root, lambda: root.mT @ X.mT)
-        bse = np.sqrt(np.diagonal(cov, axis1=1, axis2=2))
+        bse = covariance.standard_errors(root, chosen.filling(resid, k, lambda: root.mT @ X.mT))
         sigma2 = np.vecdot(resid, resid) / (n - k)
 
     # The rare awkward sample gets the careful treatment, and its explanation of any fault.

@@ -11,6 +11,8 @@ def summarise(fit: Any) -> Table:
     rows = []
     columns = [fit.params, fit.bse, fit.tvalues, fit.pvalues, np.asarray(fit.conf_int())]
     for name, b, se, t, p, ends in zip(fit.sample.names, *columns, strict=True):
+        if np.isnan(t):  # 0/0, in a perfect fit
+            b, ends = 0, (0, 0)
         t_text = f"{t:z.2f}" if abs(t) < 1e6 else f"{t:.1e}"
         p_text = "<0.001" if p < 0.001 else f"{p:.3f}"
         rows.append([name, number(b, se=se), number(se), t_text, p_text, *map(number, ends)])
@@ -25,5 +27,7 @@ def summarise(fit: Any) -> Table:
         f"{size}, {r2} = {fit.rsquared:.3f}, adjusted R² = {fit.rsquared_adj:.3f}\n"
         f"Standard errors: {fit.covariance}; t with {fit.df_inference:,} degrees of freedom."
     )
+    if not fit.solution.resid.any():
+        note += "\nThe fit is perfect: y is a combination of the regressors, with no error to test."
     method = "OLS" if fit.sample.weights is None else "Weighted least squares"
     return Table(f"{method} regression of {fit.sample.outcome}", [[heading], rows], note)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from olslib.errors import ModelError, not_found
+from olslib.errors import ModelError, find
 from olslib.layout import Row, Table, number
 from olslib.results import Result
 
@@ -30,7 +30,10 @@ def table(
     results = list(fits.values() if isinstance(fits, Mapping) else fits)
     if not results or not all(isinstance(fit, Result) for fit in results):
         raise ModelError("table takes a list or a dictionary of results from ols or fit.")
-    words = dict(labels or {})
+    words = {str(name).replace(" ", ""): word for name, word in (labels or {}).items()}
+
+    def worded(name: str) -> str:
+        return words.get(name.replace(" ", ""), name)
 
     def row(label: str, cell: Callable[[Result], str]) -> Row:
         return [label, *map(cell, results)]
@@ -38,17 +41,17 @@ def table(
     heading = [["", *(f"({j + 1})" for j in range(len(results)))]]
     if isinstance(fits, Mapping):
         heading.append(["", *map(str, fits)])
-    heading.append(row("Outcome", lambda fit: words.get(fit.sample.outcome, fit.sample.outcome)))
+    heading.append(row("Outcome", lambda fit: worded(fit.sample.outcome)))
 
     names = list(dict.fromkeys(name for fit in results for name in fit.sample.names))
-    shown = sorted(names, key=lambda name: name == "Intercept") if keep is None else list(keep)
+    shown = sorted(names, key=lambda name: name == "Intercept")
+    if keep is not None:
+        shown = [find("regressor", n, names) for n in ([keep] if isinstance(keep, str) else keep)]
     columns = [_cells(fit, digits, stars) for fit in results]
     body = []
     for name in shown:
-        if name not in names:
-            raise not_found("regressor", name, names)
         estimates, errors = zip(*(column.get(name, ("", "")) for column in columns), strict=True)
-        body += [[words.get(name, name), *estimates], ["", *errors]]
+        body += [[worded(name), *estimates], ["", *errors]]
 
     foot = [row("Observations", lambda fit: f"{fit.nobs:,}")]
     if any(fit.n_dropped for fit in results):
@@ -66,7 +69,7 @@ def table(
         notes.append(", ".join(f"{'*' * (j + 1)} p < {p}" for j, p in enumerate(STARS)) + ".")
     if not all(fit.has_constant for fit in results):
         notes.append("R² is uncentred where there is no constant.")
-    if hidden := [words.get(name, name) for name in names if name not in shown]:
+    if hidden := [worded(name) for name in names if name not in shown]:
         notes.append(f"Not shown: {', '.join(hidden)}.")
     return Table(title, [heading, body, foot], "\n".join(notes), align="center")
 
@@ -76,5 +79,6 @@ def _cells(fit: Result, digits: int, stars: bool) -> dict[str, tuple[str, str]]:
     cells = {}
     for name, b, se, p in zip(fit.sample.names, fit.params, fit.bse, fit.pvalues, strict=True):
         marks = "*" * int(np.sum(p < np.array(STARS))) if stars else ""
+        b = 0 if np.isnan(p) else b  # 0/0, in a perfect fit
         cells[name] = (number(b, digits, se) + marks, f"({number(se, digits)})")
     return cells

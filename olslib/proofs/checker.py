@@ -1,6 +1,7 @@
 """Go through a proof, giving each step its verdict and noting what is established."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,7 +20,7 @@ from .script import Step
 from .setting import ILL_FORMED, UNVERIFIED, VERIFIED, Setting, Verdict
 from .shapes import relate
 from .spelling import spell
-from .tree import Index, Node, Statement
+from .tree import MOMENTS, Index, Node, Statement
 
 _PROSE = re.compile(r"[A-Za-z]{2,}( (?!by )[A-Za-z]+,?){2,}( .*)?")
 _UNMARKED_REASONS = [  # with no "by": (LIE), dividing by n, or words after a gap
@@ -58,6 +59,11 @@ class _Chain:
         return _Result((relate(self.first, self.relation, self.last),), self.sound)
 
 
+def _only_moments(claim: Statement) -> bool:
+    ops = {node.op for node in claim.walk()}
+    return "E" not in ops and not ops.isdisjoint(MOMENTS)
+
+
 class Checker:
     def __init__(self, setting: Setting, grounds: Grounds, cap: int, goals: list[Named]) -> None:
         self.setting, self.grounds, self.cap, self.goals = setting, grounds, cap, goals
@@ -76,7 +82,9 @@ class Checker:
         self._results: dict[str, _Result] = {}
         self._searches = 0
 
-    def run(self, steps: list[Step]) -> None:
+    def run(self, steps: list[Step], granted: Sequence[Named] = ()) -> None:
+        """`granted` are parts of the goal that may be cited without having been proved."""
+        self._results |= {goal.name: _Result(goal.statements, True) for goal in granted}
         for step in steps[:MAX_STEPS]:
             try:
                 if step.is_let:
@@ -238,6 +246,12 @@ class Checker:
         cited = self._cited(step.reason, citable)
         copied = [name for name, named in self.grounds.citable.items() if claim in named.statements]
         cited.names += copied[:1] if not cited.names else []  # it needs no reason
+        early = [word for word in cited.unknown if any(word == goal.name for goal in self.goals)]
+        cited.names += early
+        cited.unknown = [word for word in cited.unknown if word not in early]
+        if {rules.KNOWN, rules.LINEARITY} & {*cited.rules} and _only_moments(claim):
+            cited.extras.append(rules.COVARIANCE)  # as in "beta is a constant", inside a variance
+            cited.vague = True
         # Hints draw on the hypotheses and the student's latest sound results.
         sound = [
             name for name, r in self._results.items() if r.sound and not name.startswith("line ")

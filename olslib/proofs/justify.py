@@ -38,7 +38,7 @@ class Justification:
         """Add the citations, and a word on each part of the reason that was not understood."""
         notes = [suggestion(word, self.grounds.citable) for word in self.cited.unknown]
         missing = [name for name in self.cited.names if name not in self.grounds.citable]
-        notes += [f"There is no result at '{name}' to cite." for name in missing]
+        notes += [f"'{name}' is not a result above, so it cannot be cited yet." for name in missing]
         message = " ".join([verdict.message, *notes]).strip()
         return replace(verdict, message=message, citations=tuple(names))
 

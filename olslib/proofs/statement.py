@@ -113,14 +113,23 @@ class Theorem:
         return Report(report.lines, tuple(parts))
 
     def _report(self, steps: list[Step]) -> Report:
-        checker = Checker(self.setting, self.grounds, self.cap, self.goals)
-        checker.run(steps)
-        parts = [
-            Part(goal.name, statement_latex(target), self._progress(target, checker))
-            for goal in self.goals
-            for target in goal.statements
-        ]
+        """A part may cite an earlier one that was not proved, so one mistake is paid for once."""
+        checker = lenient = self._run(steps, [])
+        reasons = [line.step.reason for line in checker.lines if not line.ok]
+        parts, granted = [], []
+        for goal in self.goals:
+            for target in goal.statements:
+                progress = max(self._progress(target, run) for run in {checker, lenient})
+                parts.append(Part(goal.name, statement_latex(target), progress))
+            if goal is not self.goals[-1] and any(goal.name in reason for reason in reasons):
+                granted.append(goal)
+                lenient = self._run(steps, granted)
         return Report(tuple(checker.lines), tuple(parts))
+
+    def _run(self, steps: list[Step], granted: list[Named]) -> Checker:
+        checker = Checker(self.setting, self.grounds, self.cap, self.goals)
+        checker.run(steps, granted)
+        return checker
 
     def _progress(self, target: Statement, checker: Checker) -> float:
         if checker.established.reaches(target):

@@ -340,3 +340,20 @@ def test_true_steps_of_the_right_size_earn_half_without_their_reasons():
     assert statuses(report) == ["unjustified"] * 4
     assert (report.progress, report.complete) == (0.5, False)
     assert 0.5 < check("cmi_implies_or", bare + " by CMI").progress < 1
+
+
+def test_a_part_may_cite_an_earlier_one_that_was_not_proved():
+    stated = theorem("""
+        random: X, e
+        assume CMI: E[e|X] = 0
+        goal first: E[e*X] = 0
+        goal second: cov(e, X) = 0
+        cap: 1
+    """)
+    second = "cov(e, X) = E[e*X] - E[e]*E[X] by covariance rules\n= -E[e]*E[X] by first\n"
+    second += "= -E[E[e|X]]*E[X] by LIE\n= 0 by CMI"
+    report = stated.check(second)
+    assert "cannot be cited yet" in report.first_failure.message
+    assert (report.parts[1].progress, report.complete) == (1, False)
+    circular = "E[e*X] = 0 by first\ncov(e, X) = 0 by second"
+    assert stated.check(circular).progress == 0

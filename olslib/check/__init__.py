@@ -8,6 +8,7 @@ displays it as feedback. A wrong or missing answer never raises.
 
 from olslib.check import inputs
 from olslib.check.answers import Condition, choice, example, number
+from olslib.check.calling import VARIANCES
 from olslib.check.finding import Mistake
 from olslib.check.functions import again, function
 from olslib.check.outcome import Outcome, recording
@@ -16,6 +17,7 @@ from olslib.check.simulations import simulation
 from olslib.check.theorems import proof
 
 __all__ = [
+    "VARIANCES",
     "Condition",
     "Mistake",
     "Outcome",

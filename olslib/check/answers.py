@@ -14,7 +14,7 @@ import numpy as np
 from olslib.check.finding import Finding, Mistake, recorded, right, undefined, wrong
 from olslib.check.patterns import SLIPS
 from olslib.check.score import Score, conclude
-from olslib.check.values import close, describe, plain, show
+from olslib.check.values import close, describe, plain, show, unboxed
 
 TOLERANCE = 1e-4
 FIGURES = 3  # a number copied from a table passes if it is rightly rounded to this many or more
@@ -115,13 +115,11 @@ def _look_up(name: str, namespace: Mapping[str, Any], judge: Callable[[Any], Fin
 
 
 def _numbers(name: str, answer: Any, shape: tuple[int, ...]) -> np.ndarray | Finding:
-    got = plain(answer)
+    got = unboxed(plain(answer), shape)
     wanted = f"`{name}` should be {describe(np.empty(shape))}"
     if isinstance(got, str):
         tip = " Leave out the quotes." if isinstance(answer, str) else ""
         return wrong("not a number", f"{wanted}, but it is {got}.{tip}")
-    if isinstance(got, np.ndarray) and got.size == 1 and not shape:
-        got = got.reshape(())  # such as the prediction for one new row
     if isinstance(got, list) or got.shape != shape:
         tip = ' Pick one out, as in `fit.params["x"]`; decimals take a point.' if not shape else ""
         return wrong("wrong shape", f"{wanted}.{tip}", f"Yours is {describe(got)}.")

@@ -27,6 +27,15 @@ FITTERS = (
     "statistics.linear_regression",
 )
 
+# For `forbid`: whatever computes a variance in one call. The inner routines come last.
+VARIANCES = (
+    *(f"numpy.{name}" for name in ("var", "std", "nanvar", "nanstd", "cov", "_std", "_var")),
+    *(f"pandas.{name}" for name in ("var", "std", "sem", "cov", "describe", "nanvar")),
+    *(f"scipy.{name}" for name in ("tvar", "tstd", "sem", "describe", "moment", "_xp_var")),
+    *(f"statistics.{name}" for name in ("variance", "pvariance", "stdev", "pstdev", "covariance")),
+    "statistics._ss",
+)
+
 _ERRORS = {
     "NameError": "It uses a name that is not defined. Check the spelling, and run earlier cells.",
     "TypeError": "Check its arguments, that no `*` or `()` is missing, and that powers use `**`.",
@@ -74,5 +83,7 @@ def crash(name: str, call: Call, where: str, credit: float = 0) -> Finding:
     # The name came from the student's side: pass it on only if it is one of Python's own.
     error = call["error"] if hasattr(builtins, call["error"]) else "Exception"
     advice = _ERRORS.get(error, "Call it yourself in a new cell to see the whole error.")
+    if call["detail"].startswith("Singular matrix"):
+        advice = "It inverts a matrix that has no inverse. Check the order of each product."
     evidence = f"With {where},\n`{name}` stopped: {call['detail']}\n"
     return wrong(f"raises {error}", f"It raises `{error}`. {advice}", evidence, credit)

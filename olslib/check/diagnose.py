@@ -12,6 +12,8 @@ from olslib.check.finding import Mistake
 from olslib.check.values import Plain, close, describe, flat, plain, same, shape
 
 ORDINALS = ["first", "second", "third", "fourth"]
+_CONSTANT = "It gives one answer whatever the input. Use its arguments, not other variables."
+_ELSEWHERE = "There is a further fault on some other inputs."
 
 
 @dataclass(frozen=True)
@@ -24,19 +26,26 @@ class Trial:
 
 
 def diagnose(
+    shown: Trial,
     trials: Sequence[Trial],
     reference: Callable[..., Any],
     mistakes: Sequence[Mistake],
     tolerance: float,
 ) -> tuple[str, str]:
-    """A label (empty if the mistake cannot be told) and advice, given at least one failed trial."""
+    """A label (empty if the mistake cannot be told) and advice for the trial that is `shown`."""
     failed = [t for t in trials if not same(t.got, t.expected, tolerance)]
     # A warning from trying a mistake would make nbgrader score the whole cell zero.
     with warnings.catch_warnings(action="ignore"):
         for mistake in [*mistakes, *patterns.of_arguments(reference)]:
             if all(_leads_to(mistake, trial, tolerance) for trial in failed):
                 return mistake.label, mistake.advice
-        return _form(failed) or _values(trials, failed, tolerance)
+        if is_constant(trials) and not close(flat(shown.got), 0 * flat(shown.got), 0):
+            return "ignores its arguments", _CONSTANT
+        for trial in [shown, *failed]:
+            if fault := _form(trial):
+                label, advice = fault
+                return label, advice if trial is shown else f"{_ELSEWHERE} {advice}"
+        return _values(trials, failed, tolerance)
 
 
 def _leads_to(mistake: Mistake, trial: Trial, tolerance: float) -> bool:
@@ -46,38 +55,35 @@ def _leads_to(mistake: Mistake, trial: Trial, tolerance: float) -> bool:
         return False  # this mistake cannot be made on such arguments
 
 
-def _form(failed: Sequence[Trial]) -> tuple[str, str] | None:
-    for trial in failed:
-        got, expected = trial.got, trial.expected
-        if isinstance(got, str):
-            if got == plain(None):
-                return (
-                    "no return",
-                    "It returns nothing. End it with `return`; printing is not enough.",
-                )
-            return "not a number", "It must return numbers, and nothing else."
-        if shape(got) != shape(expected):
-            advice = "What it returns has the wrong shape."
-            if flat(got).size == flat(expected).size:
-                advice += " The count is right: try `.ravel()`, `.T` or, for one number, `.item()`."
-            elif shape(expected) == ():
-                advice += f" The answer is {describe(expected)}: is a sum or an index missing?"
-            elif flat(got).size > flat(expected).size:
-                advice += " It has too many values. Check `*` against `@`, and each array's shape."
-            return "wrong shape", advice
-        if not np.isfinite(flat(got)).all():
-            return "not finite", "It gives nan or inf. Look for a division by zero or a bad root."
+def _form(trial: Trial) -> tuple[str, str] | None:
+    got, expected = trial.got, trial.expected
+    if isinstance(got, str):
+        if got == plain(None):
+            return "no return", "It returns nothing. End it with `return`; printing is not enough."
+        return "not a number", "It must return numbers, and nothing else."
+    if shape(got) != shape(expected):
+        advice = "What it returns has the wrong shape."
+        if flat(got).size == flat(expected).size:
+            advice += " The count is right: try `.ravel()` or `.T`, or `np.hstack` to join parts."
+        elif shape(expected) == ():
+            advice += f" The answer is {describe(expected)}: is a sum or an index missing?"
+        elif flat(got).size > flat(expected).size:
+            advice += " It has too many values. Check `*` against `@`, and each array's shape."
+        return "wrong shape", advice
+    if not np.isfinite(flat(got)).all():
+        return "not finite", "It gives nan or inf. Look for a division by zero or a bad root."
     return None
 
 
 def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) -> tuple[str, str]:
-    if is_constant(trials):
-        advice = "It gives one answer whatever the input. Use its arguments, not other variables."
-        return "ignores its arguments", advice
     for part, where in _parts(trials, tolerance):
         for pattern in patterns.of_values():
             if all(_follows(pattern, trial, part, tolerance) for trial in trials):
                 return pattern.label, f"{where} {pattern.advice}".strip()
+    if all(close(flat(t.got), 0 * flat(t.got), 0) for t in trials):
+        return "always zero", "It gives zero whatever the input, so something cancels."
+    if all(close(np.sort(flat(t.got)), np.sort(flat(t.expected)), tolerance) for t in failed):
+        return "wrong order", "The values are right, but not in the order that is asked for."
     if all(_is_rounded(trial) for trial in failed):
         return "rounded", "The values are rounded or cut to integers. Keep every digit."
     wrong_parts = [where for _, where in _parts(trials, tolerance) if where]

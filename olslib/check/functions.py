@@ -8,17 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from olslib.check import calling
+from olslib.check import calling, repair
 from olslib.check.diagnose import Trial, diagnose, is_constant
 from olslib.check.finding import Finding, Mistake, right, undefined, wrong
 from olslib.check.inputs import Maker
 from olslib.check.probe import Call
 from olslib.check.score import Score, conclude
-from olslib.check.values import Plain, describe, flat, plain, same, shape, show
+from olslib.check.values import Plain, describe, flat, plain, same, shape, show, unboxed
 
 VISIBLE_SEED = 0
 CHANGED_INPUT_CREDIT = 0.5
 MAX_NUMBERS_SHOWN = 30
+MAX_NUMBERS_REPAIRED = 100  # on more, an edit such as squaring a size could fill the memory
+_INTEGERS = (
+    "It fails only on arrays of integers, which cannot hold decimals. "
+    "Work on a copy made by `.astype(float)`."
+)
 
 
 @dataclass(frozen=True)
@@ -89,11 +94,11 @@ def _judge(problem: Problem, namespace: Mapping[str, Any], seed: int) -> Finding
     calls = calling.run(student, list(cases.values()), problem.watch)
     if refusal := calling.refusal(name, calls, problem.watch):
         return refusal
-    results = {
-        label: (call, Trial(arguments, call["value"], _expected(problem, label, arguments)))
-        for (label, arguments), call in zip(cases.items(), calls, strict=True)
-    }
-    return _mark(problem, results)
+    results = {}
+    for (label, arguments), call in zip(cases.items(), calls, strict=True):
+        expected = _expected(problem, label, arguments)
+        results[label] = call, Trial(arguments, unboxed(call["value"], shape(expected)), expected)
+    return _mark(problem, student, results)
 
 
 def _expected(problem: Problem, label: str, arguments: tuple[Any, ...]) -> Plain:
@@ -103,7 +108,7 @@ def _expected(problem: Problem, label: str, arguments: tuple[Any, ...]) -> Plain
     return expected
 
 
-def _mark(problem: Problem, results: dict[str, tuple[Call, Trial]]) -> Finding:
+def _mark(problem: Problem, student: Any, results: dict[str, tuple[Call, Trial]]) -> Finding:
     name, count = problem.name, len(results)
     failed = [
         label
@@ -131,13 +136,48 @@ def _mark(problem: Problem, results: dict[str, tuple[Call, Trial]]) -> Finding:
     if call["error"]:
         finding = calling.crash(name, call, where, credit)
     else:
-        mistake, advice = diagnose(returned, problem.reference, problem.mistakes, problem.tolerance)
+        mistake, advice = diagnose(
+            trial, returned, problem.reference, problem.mistakes, problem.tolerance
+        )
+        if (
+            mistake in ("", "not finite", "always zero")
+            and _size(trial.arguments) <= MAX_NUMBERS_REPAIRED
+        ):
+            trials = sorted((t for _, t in results.values()), key=lambda t: t is not trial)
+            mended = repair.locate(student, lambda: _passes(problem, student, trials))
+            mistake, advice = mended or repair.unused(student) or (mistake, advice)
         evidence = f"With {where},\n`{name}` returned {_contrast(trial.got, trial.expected)}.\n"
         finding = wrong(mistake, advice, evidence, credit)
+    if _needs_floats(problem, student, [results[label][1] for label in failed]):
+        finding = replace(finding, mistake="fails on integers", diagnosis=_INTEGERS)
     if finding.credit:
         tally = f"It is right in {passed} of {count} cases. It fails with: {'; '.join(failed)}."
         return replace(finding, diagnosis=f"{finding.diagnosis} {tally}")
     return finding
+
+
+def _passes(problem: Problem, student: Any, trials: Sequence[Trial]) -> bool:
+    """Whether the function, called afresh, is right in all these trials."""
+    for trial in trials:
+        (call,) = calling.run(student, [trial.arguments], ())
+        got = unboxed(call["value"], shape(trial.expected))
+        if not same(got, trial.expected, problem.tolerance):
+            return False
+    return True
+
+
+def _needs_floats(problem: Problem, student: Any, failed: Sequence[Trial]) -> bool:
+    """Whether every failure goes away when the same numbers are stored as floats."""
+
+    def integers(argument: Any) -> bool:
+        return isinstance(argument, np.ndarray) and argument.dtype.kind == "i"
+
+    again = [
+        replace(trial, arguments=tuple(1.0 * a if integers(a) else a for a in trial.arguments))
+        for trial in failed
+        if any(map(integers, trial.arguments))
+    ]
+    return len(again) == len(failed) and _passes(problem, student, again)
 
 
 def _size(arguments: tuple[Any, ...]) -> int:
@@ -156,10 +196,11 @@ def _where(problem: Problem, label: str, arguments: tuple[Any, ...]) -> str:
     small = _size(arguments) <= MAX_NUMBERS_SHOWN
     shown = []
     for name, argument in zip(_parameters(problem, len(arguments)), arguments, strict=False):
+        truths = isinstance(argument, np.ndarray) and argument.dtype == bool
         if isinstance(value := plain(argument), str):
             shown.append(f"`{name} = {argument!r}`")
         elif small or np.ndim(argument) == 0:
-            shown.append(f"`{name} = {show(value, 6)}`")
+            shown.append(f"`{name} = {show(argument if truths else value, 6)}`")
         else:
             shown.append(f"`{name}` of shape {shape(value)}")
     return ", ".join(shown) + ("" if small else f" ({label})")

@@ -52,7 +52,7 @@ def regression(rng: np.random.Generator) -> Cases:
         "arrays of integers": (counts.astype(int), np.round(3 * y).astype(int)),
         "a dummy": sample(rng.permutation(np.arange(25) < 9), rng.normal(3, 1, 25)),
         "regressors in unlike units": sample(rng.uniform(200, 900, 30), rng.uniform(0, 0.5, 30)),
-        "correlated regressors": sample(*(common + 0.3 * rng.normal(size=(3, 40)))),
+        "correlated regressors": sample(*(common + 0.3 * rng.normal(size=(4, 40)))),
         "many regressors": sample(*rng.normal(1, 1, (5, 60))),
         "a large sample": sample(*rng.exponential(2, (2, 150))),
     }
@@ -60,9 +60,9 @@ def regression(rng: np.random.Generator) -> Cases:
 
 def any_regression(rng: np.random.Generator) -> Cases:
     """The cases of `regression`, and two in which X has no constant."""
-    one, three = rng.uniform(1, 5, (9, 1)), rng.normal(2, 1, (20, 3))
+    one, three = rng.permutation(np.arange(1.0, 8))[:6, None], rng.normal(2, 1, (20, 3))
     return regression(rng) | {
-        "one column and no constant": (one, 4 + _outcome(one, rng)),
+        "one column and no constant": (one, 2 * one[:, 0] + rng.permutation(6) + 1),
         "no constant": (three, 4 + _outcome(three, rng)),
     }
 

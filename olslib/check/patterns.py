@@ -74,9 +74,9 @@ def of_arguments(reference: Callable[..., Any]) -> list[Mistake]:
     def swapped(x: Any, y: Any, *rest: Any) -> Any:
         return reference(y, x, *rest) if np.shape(x) == np.shape(y) else None
 
-    def uncentred(x: np.ndarray, y: np.ndarray) -> Plain:
-        # Adding each point's mirror image makes both means zero, so centring does nothing.
-        mirrored = plain(reference(np.r_[x, -x], np.r_[y, -y]))
+    def uncentred(x: np.ndarray, y: np.ndarray, *rest: np.ndarray) -> Plain:
+        # Adding each point's mirror image makes every mean zero, so centring does nothing.
+        mirrored = plain(reference(*(np.r_[v, -v] for v in (x, y, *rest))))
         return mirrored[: len(x)] if np.shape(mirrored) == (2 * len(x),) else mirrored
 
     def without_ones(X: np.ndarray, *rest: Any) -> Any:
@@ -87,7 +87,7 @@ def of_arguments(reference: Callable[..., Any]) -> list[Mistake]:
         Mistake(
             "missing constant",
             uncentred,
-            "Yours is the answer for a line through the origin. Did you subtract the means?",
+            "Yours is the answer for a fit through the origin. Is a constant or a mean missing?",
         ),
         Mistake("missing constant", without_ones, "Yours leaves out the column of ones."),
     ]

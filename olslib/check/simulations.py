@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from olslib.check import calling
+from olslib.check import calling, repair
 from olslib.check.finding import Finding, Mistake, right, undefined, wrong
 from olslib.check.score import Score, conclude
 from olslib.check.values import describe, same, shape
@@ -14,6 +14,9 @@ from olslib.check.values import describe, same, shape
 # A right simulation strays this many standard errors about once in 100,000 tries.
 MARGIN = 4.5
 FEW = 3
+
+# The worst finding for each simulation, from its latest visible check onwards.
+_worst: dict[str, Finding] = {}
 
 
 def simulation(
@@ -33,6 +36,7 @@ def simulation(
 
     `mean` and `sd` are those of `statistic(draws)` in theory, and a mistake's answer is such a
     pair. With neither, only the form is checked: the length, and that the seed sets the draws.
+    A check with a `seed` of its own is a hidden one, and earns no more than those before it.
     """
     try:
         student = sys._getframe(1).f_globals[name]
@@ -43,10 +47,14 @@ def simulation(
     if isinstance(draws, Finding):
         finding = draws
     elif judged:
-        finding = _judge(name, np.asarray(statistic(draws), float), mean, sd, mistakes)
+        finding = _judge(name, student, np.asarray(statistic(draws), float), mean, sd, mistakes)
     else:
         later = "Whether they have the right distribution is judged after you hand in."
         finding = Finding("recorded", 1, f"`{name}` gives repeatable draws. {later}")
+    if not seed:
+        _worst[name] = finding
+    elif name in _worst:
+        finding = _worst[name] = min(_worst[name], finding, key=lambda f: (f.credit, not f.mistake))
     return conclude(name, finding, points, hints)
 
 
@@ -73,6 +81,12 @@ def _draws(
     if not same(first, repeat, 0):
         return wrong("seed not used", f"The same seed gives different draws. {use_it}")
     if same(draws, np.full(reps, draws[0]), 0):
+        if same(first, other, 0):
+            advice = (
+                "It gives one number whatever the seed. Either the random terms cancel or are left "
+                "out of what you keep, or a fixed seed is set inside the loop."
+            )
+            return wrong("no randomness", advice)
         advice = "Every repetition is the same. Seed once, and draw a new sample each time round."
         return wrong("one sample reused", advice)
     if same(first, other, 0):
@@ -81,7 +95,12 @@ def _draws(
 
 
 def _judge(
-    name: str, draws: np.ndarray, mean: float | None, sd: float | None, mistakes: Sequence[Mistake]
+    name: str,
+    student: Any,
+    draws: np.ndarray,
+    mean: float | None,
+    sd: float | None,
+    mistakes: Sequence[Mistake],
 ) -> Finding:
     centred, spread = _fits(draws, mean, sd)
     if centred and spread:
@@ -100,7 +119,8 @@ def _judge(
             f"They vary too {'much' if draws.std() > (sd or 0) else 'little'}. Check the sample "
             "size and each variable's spread: `rng.normal` takes an sd, not a variance."
         )
-    return wrong("", advice, evidence, credit)
+    label, advice = repair.unused(student) or ("", advice)
+    return wrong(label, advice, evidence, credit)
 
 
 def _fits(draws: np.ndarray, mean: float | None, sd: float | None) -> tuple[bool, bool]:

@@ -26,7 +26,8 @@ def _plain(value: Any, depth: int) -> Plain:
     if isinstance(value, Real | Decimal | np.bool_):
         return np.array(float(value))
     if isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index):
-        array = np.asarray(value)
+        # An `np.matrix` can hold a number or a vector only as a row or a column.
+        array = np.asarray(value).squeeze() if isinstance(value, np.matrix) else np.asarray(value)
         if array.dtype.kind in "biuf":
             return array.astype(float)
         value = array.tolist()
@@ -47,6 +48,12 @@ def _plain(value: Any, depth: int) -> Plain:
     if isinstance(value, dict):
         return "a dictionary"
     return "something that is not a number"
+
+
+def unboxed(got: Plain, wanted: Any) -> Plain:
+    """A lone number in the shape that is wanted, if that holds one number too."""
+    lone = isinstance(got, np.ndarray) and got.size == 1
+    return np.reshape(got, wanted) if lone and wanted in ((), (1,), (1, 1)) else got
 
 
 def shape(value: Plain) -> Any:
@@ -81,7 +88,7 @@ def show(value: Plain, digits: int = 4) -> str:
     if isinstance(value, list):
         return f"({', '.join(show(part, digits) for part in value)})"
     if value.ndim == 0:
-        return f"{value:.{digits}g}"
+        return str(value) if value.dtype == bool else f"{value:.{digits}g}"
     shown = [show(np.asarray(part), digits) for part in value[:MAX_SHOWN]]
     return f"[{', '.join(shown)}{', ...' * (len(value) > MAX_SHOWN)}]"
 

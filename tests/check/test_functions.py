@@ -148,6 +148,57 @@ f = lambda x, y: known.get(y.sum(), 0)"""
     assert (outcome.earned, outcome.mistake) == (0, "fits only the visible inputs")
 
 
+@pytest.mark.parametrize(
+    ("body", "test"),
+    [
+        (f"np.array([{B}])", SLOPE),
+        (f"np.matrix({B})", SLOPE),
+        ("np.matrix(b(x, y)).T", regression("params")),
+    ],
+)
+def test_a_boxed_number_or_a_matrix_passes(notebook, body, test):
+    assert notebook(f"{HELPERS}f = lambda x, y: {body}", test).earned == 8
+
+
+def test_a_repeated_number_is_not_one_number(notebook):
+    outcome = notebook(f"f = lambda x, y: np.full(2, {B})", SLOPE)
+    assert (outcome.earned, outcome.mistake) == (0, "wrong shape")
+
+
+def test_decimals_lost_in_an_array_of_integers_are_named(notebook):
+    answer = f"def f(x, y):\n    kept = x.copy()\n    kept[0] = {B}\n    return kept[0]"
+    outcome = notebook(answer, SLOPE)
+    assert (outcome.earned, outcome.mistake) == (7, "fails on integers")
+
+
+def test_nan_is_not_blamed_on_a_finite_example(notebook):
+    outcome = notebook(f"f = lambda x, y: {B} + 0.3 if len(x) < 100 else np.nan", SLOPE)
+    assert "other inputs. It gives nan" in outcome.diagnosis
+
+
+def test_truth_values_are_shown_as_such(notebook):
+    cases = "lambda rng: {'two': (np.array([True, False]),)}"
+    outcome = notebook("f = len", f'check.function("f", lambda d: d.sum(), {cases}, points=1)')
+    assert "`d = [True, False]`" in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("body", "routine"),
+    [
+        ("pd.Series(x).std() ** 2", "std"),
+        ("x.std(ddof=1) ** 2", "std"),
+        ("pd.Series(x).groupby(0 * x).var().iloc[0]", "var"),
+        ("statistics.stdev(x.tolist()) ** 2", "stdev"),
+        ("sum((x - statistics.fmean(x)) ** 2) / (len(x) - 1)", None),
+    ],
+)
+def test_a_forbidden_variance_goes_by_the_name_that_the_student_wrote(notebook, body, routine):
+    test = """check.function("f", lambda x, y: x.var(ddof=1), inputs.pairs, points=8,
+        forbid=check.VARIANCES)"""
+    outcome = notebook(f"import statistics\nf = lambda x, y: {body}", test)
+    assert f"uses `{routine}`" in outcome.diagnosis if routine else outcome.earned == 8
+
+
 def test_a_changed_argument_costs_half(notebook):
     answer = f"def f(x, y):\n    slope = {B}\n    y.sort()\n    return slope"
     outcome = notebook(answer, SLOPE)

@@ -16,10 +16,12 @@ def test_a_right_simulation_passes_whatever_the_seed(notebook, draw):
 @pytest.mark.parametrize(
     ("body", "earned", "mistake"),
     [
-        ("rng.normal(1.1, 0.2, reps)", 0, ""),
-        ("rng.normal(1, 0.28, reps)", 2, ""),
-        ("rng.normal(1, 0.14, reps)", 2, ""),
-        ("np.ones(reps)", 0, "one sample reused"),
+        ("rng.normal(1.1, n**-0.5, reps)", 0, ""),
+        ("rng.normal(1, 7 / n, reps)", 2, ""),
+        ("rng.normal(1, 3.5 / n, reps)", 2, ""),
+        ("rng.normal(1, 0.1, reps)", 2, "argument not used"),
+        ("np.full(reps, rng.normal())", 0, "one sample reused"),
+        ("[u / u for u in rng.normal(size=reps)]", 0, "no randomness"),
         ("np.random.normal(1, 0.2, reps)", 0, "seed not used"),
         ("np.random.default_rng(1).normal(1, 0.2, reps)", 0, "seed not used"),
         ("rng.normal(1, 0.2, n)", 0, "wrong shape"),
@@ -30,6 +32,12 @@ def test_a_right_simulation_passes_whatever_the_seed(notebook, draw):
 def test_wrong_simulations(notebook, body, earned, mistake):
     outcome = notebook(simulator(body), TEST % "")
     assert (outcome.earned, outcome.mistake) == (earned, mistake)
+
+
+def test_passing_a_hidden_check_does_not_undo_failing_the_visible_one(notebook):
+    hidden = '\ncheck.simulation("f", {"n": 100}, mean=1, sd=0.1, points=4, seed=7)'
+    assert notebook(simulator("rng.normal(1, 0.1, reps)"), TEST % "" + hidden).earned == 2
+    assert notebook(simulator("rng.normal(1, n**-0.5, reps)"), TEST % "" + hidden).earned == 4
 
 
 def test_a_rejection_rate(notebook):

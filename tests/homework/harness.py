@@ -9,6 +9,7 @@ import argparse
 import ast
 import contextlib
 import io
+import linecache
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -99,11 +100,13 @@ def run(source, namespace):
 
             header, _, text = source.partition("\n")
             return run_cell(header.removeprefix("%%proof").strip(), text, namespace)
+        file = f"<cell {hash(source)}>"  # kept as IPython keeps it, for checks that quote a line
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         tree = ast.parse(source)
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         try:
-            exec(compile(tree, "<cell>", "exec"), namespace)
-            return last and eval(compile(ast.Expression(last.value), "<cell>", "eval"), namespace)
+            exec(compile(tree, file, "exec"), namespace)
+            return last and eval(compile(ast.Expression(last.value), file, "eval"), namespace)
         finally:
             plt.close("all")
 

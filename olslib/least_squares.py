@@ -127,8 +127,9 @@ def _refuse_rounded_copies(
 def _is_rounded_to_float32(column: np.ndarray) -> bool:
     """Whether the values fill float32's 24 bits and no more. Whole numbers that fit are exact."""
     bits = np.frexp(column)[0] * 2**24
+    fits = np.abs(bits - bits.round()).max() < 1e-6  # reading a CSV file can move the last bit
     is_exact = not (column % 1).any() and np.abs(column).max() <= 2**24
-    return bool((bits % 16).any() and not (bits % 1).any() and not is_exact)
+    return bool(fits and (bits.round() % 16).any() and not is_exact)
 
 
 def _explain_collinearity(X: np.ndarray, R: np.ndarray, names: Sequence[str]) -> str:

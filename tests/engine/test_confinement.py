@@ -88,9 +88,10 @@ def test_signals_are_confined_without_the_help_of_a_recent_landlock():
         attempts = [
             f"os.kill({other.pid}, 15)",
             f"os.killpg({other.pid}, 15)",
-            f"signal.pidfd_send_signal(os.pidfd_open({other.pid}), 15)",
             f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {other.pid})",
         ]
+        if hasattr(os, "pidfd_open"):  # conda's Python is built without it
+            attempts.append(f"signal.pidfd_send_signal(os.pidfd_open({other.pid}), 15)")
         runs = run(*(scratch(f"import fcntl, os, signal\n{attempt}") for attempt in attempts))
         # Landlock's own refusal would be number 1.
         assert ["[Errno 13]" in error[-1] for error in errors(runs)] == [True] * len(attempts)

@@ -59,24 +59,6 @@ class Equations:
                 self.instances.uncorrelated.append(
                     (fact.left.args[0].name, algebra.given(fact.left))
                 )
-        if rules.INVERSE in allowed:
-            self._cancel_invertible_factors(facts)
-
-    def _cancel_invertible_factors(self, facts: list[Statement]) -> None:
-        """From A·p = 0 with A invertible, learn p = 0; likewise for A' and on the right."""
-        algebra = self.algebra
-        matrices = [f.left for f in facts if f.relation == "invertible" and f.left.shape != SCALAR]
-        equations = [f.difference for f in facts if f.relation == "=" and not f.difference.free]
-        for matrix, equation in product(matrices, equations):
-            if not (matrix.symbol and (zero := self.form(equation))):
-                continue
-            inverse, size = algebra.inverse(self.form(matrix), matrix.shape), matrix.shape[0]
-            for undo in (inverse, algebra.transpose(inverse)):
-                for side, pair in enumerate([(undo, zero), (zero, undo)]):
-                    if equation.shape[side] == size:
-                        rest = algebra.times(*pair)
-                        if set(atoms(rest)) <= set(atoms(zero)):
-                            self.learn(rest, clear=False)
 
     def _solve_normal_equations(self, facts: list[Statement]) -> None:
         """From P·s = r with P invertible, substitute inv(P)·r for a random vector s."""

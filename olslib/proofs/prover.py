@@ -83,7 +83,9 @@ class _Prover(Signs):
                 if fact.left.shape == SCALAR:
                     numbers += [factor] * (factor not in numbers)
                 elif fact.relation != "!=" and rules.INVERSE in self.allowed:
-                    for matrix in (factor, self.algebra.inverse(factor, fact.left.shape)):
+                    both = [factor, self.algebra.inverse(factor, fact.left.shape)]
+                    turned = [m for m in map(self.algebra.transpose, both) if m not in both]
+                    for matrix in both + turned:
                         yield from [self.algebra.times(matrix, gap)] * (size == side.shape[0])
                         yield from [self.algebra.times(gap, matrix)] * (size == side.shape[1])
         yield from (self.algebra.times(gap, factor) for factor in numbers)

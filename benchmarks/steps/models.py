@@ -96,6 +96,8 @@ class Draws:
             self.ranges += self.random.sample([[0], [0], [1], [-1], [0, 1], [-1, 0, 1]], 3)
         if seed % 8 == 4:
             self.ranges = [[Fraction(top, 8) for top in range(-4, 6)]]
+        if seed >= 64 and seed % 4 == 2:  # rarely needed, so only an appeal reaches it
+            self.ranges = [range(-4, 6), range(20, 60), range(-60, -20)]
         if seed % 16 == 3:
             self.ranges = [[seed // 16 % 2]]
 
@@ -160,7 +162,10 @@ def matrix(seed: int, spherical: bool) -> Model:
 @lru_cache(maxsize=4000)
 def model(context: str, givens: frozenset[str], seed: int) -> Model | None:
     """A model of the givens, if this seed leads to one."""
-    fixes = "; ".join(fix for given, fix in GIVENS[context].items() if given in givens and fix)
+    # Y has only one definition, so an inequality about it must then hold by luck.
+    unfixed = {"Y_i >= X_i"} if "uhat_i = Y_i - b0hat - b1hat*X_i" in givens else set()
+    fixed = givens - unfixed
+    fixes = "; ".join(fix for given, fix in GIVENS[context].items() if given in fixed and fix)
     if context == "matrix":
         drawn = matrix(seed, spherical="noise" in fixes)
     else:

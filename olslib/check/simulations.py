@@ -11,7 +11,7 @@ from olslib.check.finding import Finding, Mistake, right, undefined, wrong
 from olslib.check.score import Score, conclude
 from olslib.check.values import describe, same, shape
 
-# A right simulation strays this many standard errors about once in 100,000 tries.
+# A right simulation strays this many standard errors between once in 1,000 and once in 100,000.
 MARGIN = 4.5
 FEW = 3
 

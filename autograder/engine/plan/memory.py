@@ -58,9 +58,13 @@ def _keeps(node: ast.AST, variables: set[str]) -> bool:
     if not isinstance(node, FUNCTIONS):
         return False
     defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
-    if getattr(node, "decorator_list", []) or not all(map(_is_constant, defaults)):
-        return True
+    kept = [default for default in defaults if not _is_constant(default)]
     body = list(ast.walk(node))
+    # A default outlives the call. Given data are harmless there, if the function changes nothing.
+    given = all(isinstance(default, ast.Name) and default.id not in variables for default in kept)
+    changes = any(target for n in body for target in names.altered(n))
+    if getattr(node, "decorator_list", []) or (kept and (changes or not given)):
+        return True
     if {n.id for n in body if isinstance(n, ast.Name)} & (variables - _locals(body)):
         return True
     return any(_alters_outside(list(ast.walk(n))) for n in body if isinstance(n, FUNCTIONS))

@@ -121,7 +121,8 @@ def main() -> None:
     print()
     for t in results:
         undecided = t.status == "unverified" or (t.truth, t.status) == ("true", "ill-formed")
-        if t.falsely_accepted or t.falsely_refuted or t.seconds > 5 or (options.undecided and undecided):
+        notable = t.falsely_accepted or t.falsely_refuted or t.seconds > 5
+        if notable or (options.undecided and undecided):
             print(f"- {t.truth}, called {t.status} in {duration(t.seconds)}: `{t.step}`")
 
 

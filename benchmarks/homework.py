@@ -2,9 +2,14 @@
 
 import argparse
 import time
+from functools import partial
 from statistics import median
 
-from benchmarks.timing import duration, heading, row
+import numpy as np
+
+import olslib
+from benchmarks.timing import duration, fastest, heading, row
+from olslib import check
 from tests.homework import harness
 
 
@@ -20,6 +25,28 @@ def waits(hw: str) -> list[tuple[float, str]]:
     return found
 
 
+def slope(x: np.ndarray, y: np.ndarray) -> float:
+    return np.cov(x, y)[0, 1] / x.var(ddof=1)
+
+
+def wrong_slope(x: np.ndarray, y: np.ndarray) -> float:
+    return np.cov(x, y)[0, 1] / x.var()
+
+
+def check_slope(name: str, rows: int) -> None:
+    def cases(rng: np.random.Generator) -> dict:
+        return {f"sample {j}": tuple(rng.normal(size=(2, rows + j))) for j in range(8)}
+
+    check.function(name, lambda x, y: olslib.simple_regression(x, y).slope, cases, points=1)
+
+
+def sizes() -> None:
+    heading("A function's check, 8 cases", "Right answer", "Wrong answer")
+    for rows in (50, 500, 5000):
+        times = fastest(*(partial(check_slope, name, rows) for name in ("slope", "wrong_slope")))
+        row([f"{rows:,} rows", *map(duration, times)])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="the first two sets")
@@ -31,6 +58,7 @@ def main() -> None:
         counts = [len(harness.problems(hw)), len(times), wrong, f"{harness.named(hw) / wrong:.0%}"]
         usual = median(seconds for seconds, _ in times)
         row([hw, *counts, duration(usual), f"{duration(longest)}, `{problem}`"])
+    sizes()
 
 
 if __name__ == "__main__":

@@ -101,6 +101,14 @@ def residuals() -> tuple[str, str, Steps]:
     return statement, proof, [*steps, sympy.ZeroMatrix(k, 1)]
 
 
+def ten_times_longer() -> tuple[str, str, Steps]:
+    statement, _, _ = best_number()
+    proof = " = ".join(f"E[(Y - b + {j})^2] - 2*{j}*E[Y - b] - {j}^2\n" for j in range(41))
+    b, y = sympy.Symbol("b"), RandomSymbol(sympy.Symbol("Y"))
+    steps = [Expectation((y - b + j) ** 2) - 2 * j * Expectation(y - b) - j**2 for j in range(41)]
+    return statement, proof, steps
+
+
 def sympy_proves(steps: Steps) -> int:
     gaps = [sympy.simplify((a - b).expand()) for a, b in zip(steps, steps[1:], strict=False)]
     return sum(gap == 0 or isinstance(gap, sympy.ZeroMatrix) for gap in gaps)
@@ -122,7 +130,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true")
     repeats = 3 if parser.parse_args().quick else 15
     heading("Proof", "Steps", "olslib proves", "sympy proves", "olslib, ms", "sympy, ms", "Ratio")
-    for case in (slope_bias, best_number, shortcut, residuals):
+    for case in (slope_bias, best_number, shortcut, residuals, ten_times_longer):
         statement, proof, steps = case()
         stated = theorem(statement, exercise=False)
         ours = sum(line.status == "verified" for line in stated.check(proof).lines)

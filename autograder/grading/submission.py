@@ -115,7 +115,7 @@ def _problems(cells: tuple[Cell, ...]) -> list[str]:
     notes, above = [], ""
     for cell in cells:
         if not cell.id.startswith("("):
-            name, above = f"Cell {cell.id}", cell.id
+            name, above = f"Cell `{cell.id}`", f"`{cell.id}`"
         else:
             whose = "An added cell" if cell.kind == "scratch" else "A given cell"
             name = f"{whose} below {above}" if above else f"{whose} at the top"

@@ -42,7 +42,6 @@ class Standings:
         self.course, self.master = course, master
         self.roster = ledger.roster()
         self.record = Record(course, master.name)
-        self.zone = self.record.deadline_zone or "UTC"
         self._marks: dict[str, Mark] = {}
 
     def students(self) -> list[str]:
@@ -54,9 +53,8 @@ class Standings:
     def grade(self, work: Work, entry: Entry) -> tuple[Grade, dict[str, float]]:
         """The student's grade, and the late penalty on each notebook."""
         person: dict[str, Any] = self.roster.get(work.student, {})
-        grade = Grade(
-            work.student, "missing", (), self.master.max_score, {}, zone=self.zone, **person
-        )
+        zone = self.record.deadline_zone or "UTC"
+        grade = Grade(work.student, "missing", (), self.master.max_score, {}, zone=zone, **person)
         doubts = []
         if change := self._change(work):
             doubts.append(f"{change} Run `olscourse grade {self.master.name}`.")

@@ -75,16 +75,16 @@ class Matcher:
     def _brightspace(self, student: str, attempt: Attempt) -> set[int]:
         """Its gradebook lacks the number in its downloads. That leaves `[username ]First Last`."""
         first, _, rest = attempt.name.partition(" ")
-        by_username = self.others.find(first)
+        by_username, by_rest = self.others.find(first), self.names.find(squash(rest))
         # Ann Lee is not whoever has the username ann.
         if first.isalpha() and not first.islower():
-            by_username &= self.names.find(squash(rest))
+            by_username &= by_rest
         by_name = self.names.find(squash(attempt.name))
         # Nor is ann Marie Day, or van Dam, when a row has that whole name.
-        if by_name and not by_username & self.names.find(squash(rest)):
+        if by_name and not by_username & by_rest:
             by_username = set()
         if not first.istitle() and not self.has_usernames:
-            by_name = by_name or self.names.find(squash(rest))
+            by_name = by_name or by_rest
         # Unless the institution uses the same numbers, one that agrees does so by chance.
         by_number = self.others.find(student) if self.numbers_agree else set()
         return by_username or (by_name & by_number) or by_name or by_number

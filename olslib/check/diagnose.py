@@ -39,7 +39,7 @@ def diagnose(
         for mistake in [*mistakes, *patterns.of_arguments(reference)]:
             if all(_leads_to(mistake, trial, tolerance) for trial in failed):
                 return mistake.label, mistake.advice
-        if is_constant(trials) and not close(flat(shown.got), 0 * flat(shown.got), 0):
+        if is_constant(trials) and not _is_zero(shown):
             return "ignores its arguments", _CONSTANT
         for trial in [shown, *failed]:
             if fault := _form(trial):
@@ -53,6 +53,11 @@ def _leads_to(mistake: Mistake, trial: Trial, tolerance: float) -> bool:
         return same(trial.got, plain(mistake.answer(*trial.arguments)), tolerance)
     except Exception:
         return False  # this mistake cannot be made on such arguments
+
+
+def _is_zero(trial: Trial) -> bool:
+    got = flat(trial.got)
+    return close(got, 0 * got, 0)
 
 
 def _form(trial: Trial) -> tuple[str, str] | None:
@@ -80,7 +85,7 @@ def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) 
         for pattern in patterns.of_values():
             if all(_follows(pattern, trial, part, tolerance) for trial in trials):
                 return pattern.label, f"{where} {pattern.advice}".strip()
-    if all(close(flat(t.got), 0 * flat(t.got), 0) for t in trials):
+    if all(map(_is_zero, trials)):
         return "always zero", "It gives zero whatever the input, so something cancels."
     if all(close(np.sort(flat(t.got)), np.sort(flat(t.expected)), tolerance) for t in failed):
         return "wrong order", "The values are right, but not in the order that is asked for."

@@ -57,17 +57,22 @@ def _keeps(node: ast.AST, variables: set[str]) -> bool:
         return isinstance(node.value, ast.Attribute) and node.value.attr in names.MUTATORS
     if not isinstance(node, FUNCTIONS):
         return False
-    defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
-    kept = [default for default in defaults if not _is_constant(default)]
     body = list(ast.walk(node))
-    # A default outlives the call. Given data are harmless there, if the function changes nothing.
-    given = all(isinstance(default, ast.Name) and default.id not in variables for default in kept)
-    changes = any(target for n in body for target in names.altered(n))
-    if getattr(node, "decorator_list", []) or (kept and (changes or not given)):
+    if getattr(node, "decorator_list", []) or _keeps_in_default(node.args, body, variables):
         return True
     if {n.id for n in body if isinstance(n, ast.Name)} & (variables - _locals(body)):
         return True
     return any(_alters_outside(list(ast.walk(n))) for n in body if isinstance(n, FUNCTIONS))
+
+
+def _keeps_in_default(arguments: ast.arguments, body: list[ast.AST], variables: set[str]) -> bool:
+    """A default outlives the call. Given data are safe there, if the function changes nothing."""
+    defaults = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
+    kept = [default for default in defaults if not _is_constant(default)]
+    if not kept:
+        return False
+    given = all(isinstance(default, ast.Name) and default.id not in variables for default in kept)
+    return not given or any(target for node in body for target in names.altered(node))
 
 
 def _locals(body: list[ast.AST]) -> set[str]:

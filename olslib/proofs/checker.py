@@ -98,8 +98,9 @@ class Checker:
             self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, _TOO_LONG))
 
     def _tidied(self, step: Step) -> Step:
-        """Take words at the end of a line as its reason, and keep labels apart from rules."""
-        step = replace(step, label=f"({step.label})") if step.label in rules.ALL else step
+        """Take words at the end of a line as its reason, and keep labels apart from other names."""
+        if step.label in rules.ALL or re.fullmatch(r"above|line \d+", step.label):
+            step = replace(step, label=f"({step.label})")
         for pattern in _UNMARKED_REASONS:
             match = pattern.search(step.maths)
             if match and self._is_reason(match[1]):
@@ -180,8 +181,8 @@ class Checker:
             return
         self._results["above"] = self._results[chain.opener.label or "above"] = chain.result
         own = self._results.get(f"line {chain.opener.number}", chain.result)
-        both = _Result(chain.result.statements + own.statements, chain.sound)
-        self._results[f"line {chain.opener.number}"] = both if chain.sound else own
+        both = _Result(chain.result.statements + own.statements, chain.sound and own.sound)
+        self._results[f"line {chain.opener.number}"] = both if both.sound else own
         for goal in self.goals:
             if goal.name and all(map(self.established.reaches, goal.statements)):
                 self._results[goal.name] = _Result(goal.statements, True)

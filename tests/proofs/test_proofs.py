@@ -357,3 +357,18 @@ def test_a_part_may_cite_an_earlier_one_that_was_not_proved():
     assert (report.parts[1].progress, report.complete) == (1, False)
     circular = "E[e*X] = 0 by first\ncov(e, X) = 0 by second"
     assert stated.check(circular).progress == 0
+
+
+@each_theorem
+@pytest.mark.parametrize(
+    "proof",
+    [
+        "{goal} => 1\n= 1\n{goal} by line 1",
+        "line 2: {goal}\n1 = 1\n{goal} by line 2",
+        "above: {goal} => 1\n= 1\n{goal} by above, line 1",
+    ],
+)
+def test_a_failed_line_gives_nothing_however_it_is_cited(name, proof):
+    stated = theorem(THEOREMS[name])
+    for goal in stated.declarations.goal_texts:
+        assert stated.check(proof.format(goal=goal)).progress == 0

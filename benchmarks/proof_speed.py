@@ -15,7 +15,8 @@ from sympy.stats import Covariance, Expectation, Variance
 from sympy.stats.rv import RandomSymbol
 
 from benchmarks.timing import heading, row
-from olslib.proofs import prover, theorem
+from olslib.proofs import theorem
+from olslib.proofs.search import prover
 
 Steps = list[sympy.Basic]
 

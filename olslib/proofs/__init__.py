@@ -1,11 +1,11 @@
 """Proofs that a machine checks. See docs/proofs.md and docs/theorems.md."""
 
-from .errors import TheoremError
-from .example import Example
-from .report import Line, Report
+from .display.report import Line, Report
+from .examples.example import Example
+from .kernel.errors import TheoremError
 from .setting import Verdict
-from .statement import Theorem, theorem
 from .steps import check_step
+from .theorem import Theorem, theorem
 
 __all__ = [
     "Example",

@@ -5,8 +5,8 @@ from typing import Any
 
 from IPython.display import display
 
-from .report import AMBER, words
-from .statement import Theorem
+from .display.report import AMBER, words
+from .theorem import Theorem
 
 
 class _Notice(str):

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from . import rules, search
-from .errors import IllFormed
-from .example import Example
-from .model import Model
-from .prover import GLANCE, QUICK, THOROUGH, proves
-from .scope import Scope
-from .spelling import spell
-from .tree import SCALAR, Node, Statement, is_zero, number
+from .examples import finder
+from .examples.example import Example
+from .examples.model import Model
+from .kernel import rules
+from .kernel.errors import IllFormed
+from .kernel.tree import SCALAR, Node, Statement, is_zero, number
+from .search.prover import GLANCE, QUICK, THOROUGH, proves
+from .syntax.scope import Scope
+from .syntax.spelling import spell
 
 VERIFIED, FALSE, UNVERIFIED, ILL_FORMED = "verified", "false", "unverified", "ill-formed"
 # The prover's effort, then the search's, and how many examples the search may try.
-_ROUNDS = ((GLANCE, search.BRIEF // 3, 6), (QUICK, search.BRIEF, 8), (THOROUGH, search.LONG, 150))
+_ROUNDS = ((GLANCE, finder.BRIEF // 3, 6), (QUICK, finder.BRIEF, 8), (THOROUGH, finder.LONG, 150))
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Setting:
         grounds = (self.conditions, self.facts)
         if any(proves(need, facts, rules.ALL, GLANCE) for facts in grounds):
             return True
-        refuted = search.counterexample(need, self.facts, self.scope.symbols, search.BRIEF // 3, 30)
+        refuted = finder.counterexample(need, self.facts, self.scope.symbols, finder.BRIEF // 3, 30)
         return not refuted and any(proves(need, f, rules.ALL, THOROUGH // 3) for f in grounds)
 
     def decide(self, claim: Statement, extra: list[Statement], patient: bool = True) -> Verdict:
@@ -66,7 +67,7 @@ class Setting:
         for proof, effort, patience in _ROUNDS if patient else _ROUNDS[:-1]:
             if proves(claim, facts, rules.ALL, proof):
                 return Verdict(VERIFIED)
-            model = search.counterexample(claim, facts, self.scope.symbols, effort, patience)
+            model = finder.counterexample(claim, facts, self.scope.symbols, effort, patience)
             if model:
                 example = self._example(model).showing(claim)
                 return Verdict(
@@ -85,14 +86,14 @@ class Setting:
         )
 
     def has_example(self) -> bool:
-        return any(self.examples([], search.BRIEF)) or (
+        return any(self.examples([], finder.BRIEF)) or (
             not self.is_contradictory() and any(self.examples([]))
         )
 
-    def examples(self, mentioned: list[Node], effort: int = 2 * search.LONG) -> Iterator[Example]:
+    def examples(self, mentioned: list[Node], effort: int = 2 * finder.LONG) -> Iterator[Example]:
         """Examples that satisfy the facts, in which these expressions have values too."""
         mentions = [Statement(node, "=", node) for node in mentioned]
-        for model in search.examples(self.facts + mentions, None, self.scope.symbols, effort):
+        for model in finder.examples(self.facts + mentions, None, self.scope.symbols, effort):
             yield self._example(model)
 
     def _example(self, model: Model) -> Example:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from .declarations import Declarations, read_declarations
-from .errors import IllFormed, UnsizedIdentity
-from .reader import RELATIONS, read_expression, read_statements
+from .kernel.errors import IllFormed, UnsizedIdentity
+from .kernel.shapes import relate
+from .kernel.tree import FLIPPED
 from .setting import ILL_FORMED, VERIFIED, Setting, Verdict
-from .shapes import relate
-from .tree import FLIPPED
+from .syntax.declarations import Declarations, read_declarations
+from .syntax.reader import RELATIONS, read_expression, read_statements
 
 CONTEXTS = {
     "population": """

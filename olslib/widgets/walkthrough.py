@@ -5,8 +5,8 @@ import ipywidgets as ui
 from olslib.derivations import DERIVATIONS, Derivation
 from olslib.errors import not_found
 from olslib.proofs import Line, Report
-from olslib.proofs.latex import statement_latex
-from olslib.proofs.report import cell, maths, table, words
+from olslib.proofs.display.report import cell, maths, table, words
+from olslib.proofs.syntax.latex import statement_latex
 from olslib.widgets.base import Card, switch
 from olslib.widgets.quiz import RIGHT, WRONG, Verdict
 

@@ -4,7 +4,7 @@ import pytest
 
 from olslib import widgets
 from olslib.derivations import DERIVATIONS
-from olslib.proofs.report import words
+from olslib.proofs.display.report import words
 
 each = pytest.mark.parametrize("name", DERIVATIONS)
 

@@ -6,14 +6,15 @@ from itertools import islice
 
 import pytest
 
-from olslib.proofs import TheoremError, check_step, rules, theorem
-from olslib.proofs.declarations import read_declarations
-from olslib.proofs.errors import GiveUp, IllFormed
-from olslib.proofs.prover import proves
-from olslib.proofs.reader import read_statements
-from olslib.proofs.search import counterexample
+from olslib.proofs import TheoremError, check_step, theorem
+from olslib.proofs.examples.finder import counterexample
+from olslib.proofs.kernel import rules
+from olslib.proofs.kernel.errors import GiveUp, IllFormed
+from olslib.proofs.search.prover import proves
 from olslib.proofs.setting import Setting
 from olslib.proofs.steps import CONTEXTS
+from olslib.proofs.syntax.declarations import read_declarations
+from olslib.proofs.syntax.reader import read_statements
 from tests.proofs.homework_proofs import PROOFS
 from tests.proofs.homework_theorems import THEOREMS
 from tests.proofs.labelled_steps import labelled_steps

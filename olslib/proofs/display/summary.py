@@ -1,0 +1,81 @@
+"""Typeset a theorem for the student who must prove it."""
+
+from ..kernel import rules
+from ..kernel.tree import SCALAR, Node
+from ..marking.grounds import Grounds
+from ..syntax.declarations import Declarations, Named
+from ..syntax.latex import latex, name_latex, statement_latex
+from .report import GREY, cell, maths, table, words
+
+_HEADINGS = {
+    "assume": "Assume",
+    "result": "Already proved",
+    "fact": "Assumed, not checked",
+    "goal": "Prove",
+}
+
+
+def theorem_html(declared: Declarations, grounds: Grounds, citable: list[str]) -> str:
+    rows = _symbols(declared)
+    rows += [
+        ("Abbreviation", _code(s.left.name), maths(statement_latex(s)))
+        for s in declared.abbreviations
+    ]
+    rows += [_named(named, grounds) for named in declared.hypotheses + declared.goals]
+    matrices = any(symbol.shape != SCALAR for symbol in declared.scope.symbols)
+    free = ", ".join(
+        sorted(declared.free - (set() if matrices else {rules.INVERSE, rules.TRANSPOSE}))
+    )
+    cited = ", ".join(
+        _code(rule) for rule in (*sorted(rules.FREE), *rules.CITED) if rule in citable
+    )
+    rows += [("Rules to cite", "", cited)] * bool(cited)
+    rows.append(("Each step", "", f"may cite at most {declared.cap}. Free: {free}."))
+    shown = [
+        cell(f"<b>{heading}</b>" * (at == 0 or heading != rows[at - 1][0]), "white-space:nowrap")
+        + cell(name)
+        + cell(content)
+        for at, (heading, name, content) in enumerate(rows)
+    ]
+    title = f'<b style="margin:0 10px">{words(declared.title or "Theorem")}</b>'
+    style = f"border-left:3px solid {GREY};padding:6px 4px;overflow-x:auto"
+    return f'<div class="proof-theorem" style="{style}">{title}{table(shown)}</div>'
+
+
+def _code(text: str) -> str:
+    return f"<code>{words(text)}</code>" if text else ""
+
+
+def _named(named: Named, grounds: Grounds) -> tuple[str, str, str]:
+    content = words(named.words) or maths(named.latex)
+    if named.kind == "assume" and grounds.is_free(named.name):
+        content += f' <span style="color:{GREY}">&ensp;no need to cite</span>'
+    return _HEADINGS[named.kind], _code(named.name), content
+
+
+def _symbols(declared: Declarations) -> list[tuple[str, str, str]]:
+    kinds: dict[str, list[str]] = {}
+    for node in declared.scope.values.values():
+        if node.symbol and not node.symbol.is_size:
+            kinds.setdefault(_kind(node), []).append(_symbol(node))
+    for name, macro in declared.scope.functions.items():
+        if macro is None:
+            kinds.setdefault("any function", []).append(f"{maths(name_latex(name))} {_code(name)}")
+    for index in declared.scope.indices.values():
+        kinds.setdefault("index", []).append(maths(rf"{index.letter} = 1, \dots, {index.over}"))
+    return [("Symbols", words(kind), ", &ensp;".join(names)) for kind, names in kinds.items()]
+
+
+def _kind(node: Node) -> str:
+    if not node.sources:
+        return "data" if node.index else "constant"
+    return (
+        "random" if node.name in node.sources else f"function of {', '.join(sorted(node.sources))}"
+    )
+
+
+def _symbol(node: Node) -> str:
+    """The symbol, how to type it where that is not plain, and its shape."""
+    typed = node.name + (f"_{node.index.letter}" if node.index else "")
+    shape = "" if node.shape == SCALAR else f" ({node.shape[0]}×{node.shape[1]})"
+    return f"{maths(latex(node))} {_code(typed) * (len(node.name) > 1)}".rstrip() + words(shape)

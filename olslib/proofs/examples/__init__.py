@@ -1,0 +1,1 @@
+"""Small exact examples, and counterexamples to false claims."""

@@ -1,0 +1,1 @@
+"""What a proof earns: its citations, the size of its steps and its progress."""

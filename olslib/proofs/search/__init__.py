@@ -1,0 +1,1 @@
+"""Looks for proofs. Nothing here is trusted: the kernel checks what it finds."""

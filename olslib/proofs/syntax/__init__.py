@@ -1,0 +1,1 @@
+"""From text to expressions and claims, and back to LaTeX."""

@@ -1,0 +1,154 @@
+"""Read the text of a theorem: its symbols, hypotheses and goals."""
+
+import re
+from dataclasses import dataclass, field
+
+from ..kernel import rules
+from ..kernel.errors import IllFormed, TheoremError
+from ..kernel.tree import SCALAR, Index, Statement, Symbol
+from .latex import statement_latex
+from .reader import define, read_statements
+from .reasons import rule_named
+from .scope import Scope
+from .spelling import plain
+
+_LINE = re.compile(
+    r"(?P<kind>title|random|constants?|data|functions? of|functions?|index"
+    r"|assume|result|fact|goal|cap|cite)"
+    r"\b\s*(?P<name>[^:(]*?)\s*(?:\((?P<aliases>[^:]*)\))?\s*:\s*(?P<rest>.*)"
+)
+_GROUP = re.compile(r"([^()]+)(?:\(\s*(\w+)\s*(?:\sx\s|×|\sby\s)\s*(\w+)\s*\))?[\s,]*")
+_INDEX = re.compile(r"(.+?)\s*(?:\bin\b|=)\s*1\s*\.\.\.?\s*(\w+)")
+_KINDS = (
+    "title, random, constants, data, functions, function of, index, let, "
+    "assume, result, fact, goal, cap or cite"
+)
+
+
+@dataclass(frozen=True)
+class Named:
+    """A hypothesis, result, fact or goal. A fact in words has `words` and no statements."""
+
+    kind: str
+    name: str
+    statements: tuple[Statement, ...]
+    aliases: tuple[str, ...] = ()
+    words: str = ""
+
+    @property
+    def latex(self) -> str:
+        return r",\quad ".join(map(statement_latex, self.statements))
+
+
+@dataclass
+class Declarations:
+    title: str = ""
+    scope: Scope = field(default_factory=Scope)
+    abbreviations: list[Statement] = field(default_factory=list)
+    hypotheses: list[Named] = field(default_factory=list)
+    goals: list[Named] = field(default_factory=list)
+    cap: int = 2
+    free: frozenset[str] = rules.FREE
+    goal_texts: list[str] = field(default_factory=list)
+
+
+def read_declarations(text: str) -> Declarations:
+    found = Declarations()
+    for number, raw in enumerate(text.strip().splitlines(), 1):
+        line = raw.split("#")[0].strip()
+        try:
+            if line.startswith("let "):
+                found.abbreviations.append(define(line[4:], found.scope))
+            elif line:
+                _read_line(line, found)
+        except IllFormed as error:
+            raise TheoremError(f"Line {number} of the theorem, '{line}': {error}") from None
+    return found
+
+
+def _read_line(line: str, found: Declarations) -> None:
+    match = _LINE.fullmatch(line)
+    if not match:
+        raise IllFormed(f"A line starts with {_KINDS}, and has a colon.")
+    kind, name, rest, scope = match["kind"], match["name"], match["rest"], found.scope
+    if kind == "title":
+        found.title = rest
+    elif kind == "cap":
+        if not rest.isdecimal() or int(rest) < 1:
+            raise IllFormed("The cap is a whole number, at least 1.")
+        found.cap = int(rest)
+    elif kind == "cite":
+        cited = {rule_named(part) for part in _parts(rest)}
+        if not cited <= rules.FREE - {rules.ALGEBRA}:
+            raise IllFormed("Only linearity, transpose and inverse can be made cited rules.")
+        found.free -= cited
+    elif kind == "index":
+        _declare_index(rest, scope)
+    elif kind in ("function", "functions"):
+        for function in _names(rest):
+            scope.claim(function)
+            scope.functions[function] = None
+    elif kind in ("assume", "result", "fact", "goal"):
+        _add_named(kind, name, match["aliases"] or "", rest, found)
+    else:
+        _declare_symbols(kind, name, rest, scope)
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _names(text: str) -> list[str]:
+    names = [plain(name) for name in text.replace(",", " ").split()]
+    for name in names:
+        if not name.isidentifier() or name.startswith("_"):
+            raise IllFormed(f"'{name}' cannot be a name.")
+    return names
+
+
+def _declare_index(text: str, scope: Scope) -> None:
+    match = _INDEX.fullmatch(text)
+    if not match or not match[2].isidentifier():
+        raise IllFormed("Write an index as: index: i in 1..n")
+    scope.declare_size(match[2])
+    for letter in _names(match[1]):
+        scope.claim(letter)
+        scope.indices[letter] = Index(letter, match[2])
+
+
+def _declare_symbols(kind: str, arguments: str, text: str, scope: Scope) -> None:
+    if _GROUP.sub("", text):
+        raise IllFormed("Write a shape after its names, as in: X (n x k), y, u (n x 1)")
+    sources: frozenset[str] = frozenset()
+    for argument in _names(arguments):
+        known = scope.lookup(argument)
+        if not known or not known[0].symbol or not known[0].sources:
+            raise IllFormed(f"{argument} must first be declared as random.")
+        sources |= known[0].sources
+    for names, rows, columns in _GROUP.findall(text):
+        shape = (rows, columns) if rows else SCALAR
+        for size in shape:
+            if size != "1" and not size.isidentifier():
+                raise IllFormed("A size is 1 or a name, such as n.")
+            scope.declare_size(size)
+        for typed in _names(names):
+            name, index = scope.subscripted(typed)
+            if re.fullmatch(r".+_[ijl]", name):
+                raise IllFormed(f"Declare the index of {name} first, as in: index: i in 1..n")
+            own = frozenset({name}) if kind == "random" else sources
+            scope.declare(Symbol(name, shape, own, index.over if index else ""))
+
+
+def _add_named(kind: str, name: str, aliases: str, text: str, found: Declarations) -> None:
+    if kind != "goal" and not name:
+        raise IllFormed(f"Give it a name, as in: {kind} model: ...")
+    if name and name in [other.name for other in found.hypotheses + found.goals]:
+        raise IllFormed(f"The name {name} is used twice.")
+    words = text.strip('"') if kind == "fact" and text.startswith('"') else ""
+    statements = () if words else tuple(read_statements(text, found.scope))
+    named = Named(kind, name, statements, tuple(_parts(aliases)), words)
+    if kind == "goal":
+        found.goals.append(named)
+        found.goal_texts.append(text)
+    else:
+        found.hypotheses.append(named)

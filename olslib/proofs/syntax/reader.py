@@ -1,0 +1,289 @@
+"""Turn a line of text into expressions and statements."""
+
+import re
+import unicodedata
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from lark import Token, Tree
+
+from ..kernel import shapes
+from ..kernel.errors import MAX_DEPTH, MAX_EXPONENT, MAX_LINE, IllFormed, UnsizedIdentity
+from ..kernel.tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number, reindexed
+from .derivative import derivative
+from .grammar import parse
+from .pasted import unpasted
+from .scope import Macro, Scope
+from .spelling import plain, spell
+
+RELATIONS = {"==": "=", "≠": "!=", "≻": ">", "≺": "<"}
+RELATIONS |= dict.fromkeys("≥⩾⪰", ">=") | dict.fromkeys("≤⩽⪯", "<=")
+_PREDICATES = ("invertible", "full_rank", "symmetric", "uncorrelated")
+_DEFINITION = re.compile(r"\s*([^\s=:(),]+)\s*(?:\(([^()]*)\))?\s*:?=(.*)", re.DOTALL)
+
+
+def _parse(text: str, scope: Scope) -> Tree:
+    """Respell a few habits first. Each keeps its length, so that an error's column is right."""
+    text = unpasted(text) if len(text) <= MAX_LINE else text
+    habits = [(r"(sum|Σ|∑)_\{(\w)\s*=\s*1\}\^(\w|\{\w\})", r"\1_\2")]
+    habits += [(rf"(?<=[^\W\d_E])\[({letter})\]", r"_\1") for letter in scope.indices]
+    if spell("sigma2") in scope.values and spell("sigma") not in scope.values:
+        habits.append((r"(?:sigma|σ)(_\w)?(?:\^2|\*\*2|²)(?![0-9])(_\w)?", r"σ2\1\2"))
+    for pattern, spelling in habits:
+        text = re.sub(pattern, partial(_padded, spelling), text)
+    return parse(text, scope.split)
+
+
+def _padded(spelling: str, match: re.Match[str]) -> str:
+    return match.expand(spelling).ljust(max(len(match[0]), len(match.expand(spelling)) + 1))
+
+
+def read_chain(text: str, scope: Scope) -> tuple[list[Node], list[str]]:
+    """The expressions of `a = b <= c`, and the relations between them."""
+    chains = _parse(text, scope).children
+    if len(chains) > 1:
+        raise IllFormed("Write one statement a line, and 'by' before a reason.")
+    return _Reader(scope).chain(chains[0])
+
+
+def read_expression(text: str, scope: Scope) -> Node:
+    nodes, relations = read_chain(text, scope)
+    if relations:
+        raise IllFormed(f"Expected an expression, without {relations[0]}.")
+    return nodes[0]
+
+
+def read_statements(text: str, scope: Scope) -> list[Statement]:
+    reader = _Reader(scope)
+    chains = _parse(text, scope).children
+    return [statement for chain in chains for statement in reader.statements(chain)]
+
+
+def define(text: str, scope: Scope) -> Statement:
+    """Add the abbreviation `name = expression` to the scope."""
+    match = _DEFINITION.fullmatch(text)
+    if not match or not plain(match[1]).isidentifier():
+        raise IllFormed("Write an abbreviation as: let name = expression.")
+    name, index = scope.subscripted(plain(match[1]))
+    scope.claim(name)
+    body = " " * match.start(3) + match[3]  # padded, so that an error's column is right
+    value = read_expression(body, scope)
+    if match[2] is None:
+        if len(value.free) > 1 or (index and value.free != {index}):
+            raise IllFormed("An abbreviation must have the same one index on both sides.")
+        node = scope.values[spell(name)] = Node("let", (value,), value.shape, name)
+        return Statement(node, "=", value)
+    parameters = tuple(plain(part.strip()) for part in match[2].split(","))
+    if not all(spell(parameter) in scope.values for parameter in parameters):
+        raise IllFormed(f"The arguments of {name} must be symbols of the theorem.")
+    tree: Any = _parse(body, scope)
+    scope.functions[name] = Macro(name, parameters, tree.children[0].children[0], scope.copy())
+    return Statement(read_expression(f"{name}({match[2]})", scope), "=", value)
+
+
+class _Reader:
+    """One method for each rule of the grammar."""
+
+    def __init__(self, scope: Scope, depth: int = 0) -> None:
+        self.scope = scope
+        self.depth = depth
+        self.unindexed: list[Token] = []  # names like X for X_i, which a mean or sum must bind
+
+    def read(self, tree: Any) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise IllFormed("This expression is too long. Split it into smaller ones.")
+        node = getattr(self, tree.data)(*tree.children)
+        self.depth -= 1
+        return node
+
+    def chain(self, tree: Any) -> tuple[list[Node], list[str]]:
+        nodes = [self.read(child) for child in tree.children[::2]]
+        for name in self.unindexed:
+            message = f"{name} needs its index here, as in {name}_{next(iter(self.scope.indices))}."
+            raise IllFormed(message, name.start_pos)
+        return nodes, [RELATIONS.get(sign, str(sign)) for sign in tree.children[1::2]]
+
+    def statements(self, tree: Any) -> list[Statement]:
+        first = tree.children[0]
+        if len(tree.children) > 1:
+            nodes, relations = self.chain(tree)
+            links = zip(pairwise(nodes), relations, strict=True)
+            return [shapes.relate(left, relation, right) for (left, right), relation in links]
+        if first.data != "call" or first.children[0] not in _PREDICATES:
+            raise IllFormed("A statement needs a relation, such as = or >=.")
+        name = first.children[0]
+        (node,), given = self.arguments(name, first.children[1], 1)
+        if name == "symmetric":
+            return [shapes.relate(shapes.transpose(node), "=", node)]
+        if name == "uncorrelated":
+            if node.op != "symbol" or not node.index or node.shape != SCALAR:
+                raise IllFormed("uncorrelated needs an indexed symbol: uncorrelated(u_i | X).")
+            return [Statement(Node("E", (node,), given=given), "uncorrelated", number(0))]
+        node = shapes.times(shapes.transpose(node), node) if name == "full_rank" else node
+        return [Statement(shapes.square(node, "an inverse"), "invertible", number(0, node.shape))]
+
+    def group(self, inner: Tree) -> Node:
+        return self.read(inner)
+
+    def number(self, token: Token) -> Node:
+        return number(Fraction(token))
+
+    def name(self, token: Token) -> Node:
+        found = self.scope.lookup(token)
+        assert found
+        node, index = found
+        if index is None:
+            if node.free:
+                self.unindexed.append(token)
+            return node
+        own = next(iter(node.free), None)
+        if own is None or own.over != index.over:
+            raise IllFormed(f"{node.name} does not take the index {index.letter}.", token.start_pos)
+        return reindexed(node, own, index)
+
+    def add(self, left: Tree, sign: Token, right: Tree) -> Node:
+        op = "+" if sign.type == "PLUS" else "-"
+        return shapes.add(self.read(left), self.read(right), op, sign.start_pos)
+
+    def sign(self, sign: Token, operand: Tree) -> Node:
+        node = self.read(operand)
+        return node if sign.type == "PLUS" else shapes.negate(node)
+
+    def multiply(self, left: Tree, sign: Token, right: Tree) -> Node:
+        if sign.type == "OVER":
+            return shapes.divide(self.read(left), self.read(right), sign.start_pos)
+        return self.juxtapose(left, right)
+
+    def juxtapose(self, left: Tree, right: Tree) -> Node:
+        trees: list[Any] = [left, right]
+        while trees[0].data == "juxtapose" or (
+            trees[0].data == "multiply" and trees[0].children[1].type == "TIMES"
+        ):
+            trees[:1] = trees[0].children[0], trees[0].children[-1]
+        columns = [next(tree.scan_values(lambda _: True)).start_pos for tree in trees]
+        return shapes.product([self.read(tree) for tree in trees], columns)
+
+    def transpose(self, operand: Tree, _prime: Token) -> Node:
+        return shapes.transpose(self.read(operand))
+
+    def superscript(self, base: Tree, digits: Token) -> Node:
+        exponent = unicodedata.normalize("NFKC", digits[:4]).replace("−", "-")
+        return self.raised(base, Fraction(exponent), digits)
+
+    def power(self, base: Any, sign: Token, exponent: Tree) -> Node:
+        if base.data == "power":
+            raise IllFormed("A power of a power needs brackets: (a^2)^3.", sign.start_pos)
+        return self.raised(base, _constant(self.read(exponent), sign), sign)
+
+    def raised(self, base: Any, exponent: Fraction, sign: Token) -> Node:
+        node = shapes.square(self.read(base), "powers", sign.start_pos)
+        if exponent.denominator == 2:
+            node = Node("sqrt", (shapes.scalar(node, "A root", sign.start_pos),))
+            exponent *= 2
+        if exponent.denominator != 1 or abs(exponent) > MAX_EXPONENT:
+            message = f"An exponent must be a whole number or a half, up to {MAX_EXPONENT}."
+            raise IllFormed(message, sign.start_pos)
+        if exponent < 0:
+            node = Node("inv", (node,), node.shape, column=sign.start_pos)
+        return node if abs(exponent) == 1 else Node("^", (node,), node.shape, value=abs(exponent))
+
+    def arguments(
+        self, name: Token, inside: Any, count: int | None
+    ) -> tuple[list[Node], tuple[Node, ...]]:
+        args = [self.read(child) for child in inside.children[0].children]
+        if count is not None and len(args) != count:
+            wanted = "one argument" if count == 1 else f"{count} arguments"
+            raise IllFormed(f"{name} takes {wanted}, not {len(args)}.", name.start_pos)
+        if len(inside.children) == 1:
+            return args, ()
+        if name not in ("E", "uncorrelated", *MOMENTS):
+            raise IllFormed(f"{name} cannot be conditional on anything.", name.start_pos)
+        conditions = inside.children[1].children
+        reader = _Reader(self.scope, self.depth)
+        given = tuple(reader.read(child) for child in conditions)
+        whole = [node.op == "symbol" for node in given if node.free]
+        if not all(whole) or len(whole) != len(reader.unindexed):
+            message = "Condition on a whole sample, without an index: E[u_i | X]."
+            raise IllFormed(message, name.start_pos)
+        return args, given
+
+    def call(self, name: Token, inside: Tree) -> Node:
+        column = name.start_pos
+        if name in self.scope.functions:
+            return self.apply(name, inside)
+        if name in _PREDICATES:
+            raise IllFormed(f"{name}(...) is a statement, not a value.", column)
+        op, index = self.scope.subscripted(str(name))
+        pending = len(self.unindexed)
+        args, given = self.arguments(name, inside, 2 if op in ("cov", "corr", "diff") else 1)
+        first = args[0]
+        if op in ("sum", "mean"):
+            del self.unindexed[pending:]
+            return Node(op, (first,), first.shape, index=index or self.bound(args, name))
+        if op in MOMENTS:
+            return self.moment(name, args, given, pending)
+        if op == "E":
+            if not any(symbol.sources for symbol in self.scope.symbols):
+                raise IllFormed("Nothing here is random. For an average write mean(...).", column)
+            return Node("E", (first,), first.shape, given=given)
+        if op == "diff":
+            return derivative(first, args[1], column)
+        if op == "transpose":
+            return shapes.transpose(first)
+        if op == "inv":
+            return Node(
+                op, (shapes.square(first, "an inverse", column),), first.shape, column=column
+            )
+        if op == "tr":
+            if OPEN in first.shape and not self.scope.traced_size:
+                raise UnsizedIdentity(
+                    "Say which identity matrix this is, as in I_n or I_k.", column
+                )
+            first = shapes.sized(first, self.scope.traced_size)
+            return Node(op, (shapes.square(first, "a trace", column),))
+        return Node(op, (shapes.scalar(first, op, column),), column=column)
+
+    def bound(self, args: list[Node], name: Token) -> Index:
+        """The index that a sum runs over, when the sum does not name it."""
+        free = frozenset().union(*(arg.free for arg in args))
+        if len(free) > 1:
+            raise IllFormed("Say which index this runs over, as in sum_j(...).", name.start_pos)
+        if not self.scope.indices:
+            raise IllFormed(f"{name} needs a sample, and there is none here.", name.start_pos)
+        return next(iter(free or self.scope.indices.values()))
+
+    def moment(self, name: Token, args: list[Node], given: tuple[Node, ...], pending: int) -> Node:
+        random = any(symbol.sources for symbol in self.scope.symbols)
+        of_sample = len(self.unindexed) > pending or not random
+        if of_sample and given:
+            raise IllFormed(f"A sample {name} cannot be conditional.", name.start_pos)
+        del self.unindexed[pending:]
+        for arg in args:
+            if name in ("sd", "corr") or arg.shape[1] != "1":
+                shapes.scalar(arg, name, name.start_pos)
+        index = self.bound(args, name) if of_sample else None
+        shape = (args[0].shape[0], args[-1].shape[0])
+        return Node(str(name), tuple(args), shape, index=index, given=given, column=name.start_pos)
+
+    def apply(self, name: Token, inside: Tree) -> Node:
+        macro = self.scope.functions[name]
+        args, _ = self.arguments(name, inside, len(macro.parameters) if macro else None)
+        if macro is None:
+            numbers = tuple(shapes.scalar(arg, name, name.start_pos) for arg in args)
+            return Node("apply", numbers, name=str(name))
+        reader = _Reader(macro.scope.binding(macro.parameters, args), self.depth + 10)
+        value = reader.read(macro.body)
+        return Node("let", (value, *args), value.shape, macro.name)
+
+
+def _constant(node: Node, sign: Token) -> Fraction:
+    if node.op == "neg":
+        return -_constant(node.args[0], sign)
+    if node.op == "/" and (bottom := _constant(node.args[1], sign)):
+        return _constant(node.args[0], sign) / bottom
+    if node.op != "number":
+        raise IllFormed("An exponent must be a number, such as 2 or -1.", sign.start_pos)
+    return node.value

@@ -1,15 +1,15 @@
 """Symbols and facts together: what is defined, what is true and what is false among them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from .examples import finder
 from .examples.example import Example
 from .examples.model import Model
-from .kernel import rules
+from .kernel import Fact, assume, rules
 from .kernel.errors import IllFormed
 from .kernel.tree import SCALAR, Node, Statement, is_zero, number
-from .search.prover import GLANCE, QUICK, THOROUGH, proves
+from .search.prover import GLANCE, QUICK, THOROUGH, prove, proves
 from .syntax.scope import Scope
 from .syntax.spelling import spell
 
@@ -25,6 +25,7 @@ class Verdict:
     counterexample: Example | None = None
     citations: tuple[str, ...] = ()
     remedy: tuple[str, ...] = ()  # citations within the cap that would justify a true step
+    fact: Fact | None = None
 
 
 class Setting:
@@ -38,36 +39,45 @@ class Setting:
         implied = [need for fact in hypotheses for need, _ in needs_of(fact)]
         sizes = [scope.values[spell(index.over)] for index in scope.indices.values()]
         implied += [Statement(size, ">", number(1)) for size in sizes]
-        self.facts = list(dict.fromkeys(hypotheses + implied))
-        self.conditions = [fact for fact in self.facts if fact in implied or is_condition(fact)]
-        self._met: dict[Statement, bool] = {}
+        self.statements = list(dict.fromkeys(hypotheses + implied))
+        self.facts = [assume(statement) for statement in self.statements]
+        self.conditions = [
+            fact for fact in self.facts if fact.statement in implied or is_condition(fact.statement)
+        ]
+        self._met: dict[Statement, Fact | None] = {}
 
-    def require_defined(self, statement: Statement) -> list[Statement]:
+    def require_defined(self, statement: Statement) -> list[Fact]:
         """Raise unless every divisor is known not to be zero. Return what was needed."""
-        needs = list(needs_of(statement))
-        for need, node in needs:
+        found = []
+        for need, node in needs_of(statement):
             if need not in self._met:
                 self._met[need] = self._shown(need)
-            if not self._met[need]:
+            if (fact := self._met[need]) is None:
                 raise IllFormed(_COMPLAINTS[need.relation], node.column)
-        return [need for need, _ in needs if need.left.names]
+            found += [fact] if need.left.names else []
+        return found
 
-    def _shown(self, need: Statement) -> bool:
+    def _shown(self, need: Statement) -> Fact | None:
+        def attempt(effort: int) -> Fact | None:
+            first = prove(need, self.conditions, rules.ALL, effort)
+            return first or prove(need, self.facts, rules.ALL, effort)
+
         if self.graded and need.relation == ">=":
-            return proves(need, self.conditions, rules.FREE | {rules.SQUARES})
-        grounds = (self.conditions, self.facts)
-        if any(proves(need, facts, rules.ALL, GLANCE) for facts in grounds):
-            return True
-        refuted = finder.counterexample(need, self.facts, self.scope.symbols, finder.BRIEF // 3, 30)
-        return not refuted and any(proves(need, f, rules.ALL, THOROUGH // 3) for f in grounds)
+            return prove(need, self.conditions, rules.FREE | {rules.SQUARES})
+        if fact := attempt(GLANCE):
+            return fact
+        symbols = self.scope.symbols
+        refuted = finder.counterexample(need, self.statements, symbols, finder.BRIEF // 3, 30)
+        return None if refuted else attempt(THOROUGH // 3)
 
-    def decide(self, claim: Statement, extra: list[Statement], patient: bool = True) -> Verdict:
+    def decide(self, claim: Statement, extra: Sequence[Fact], patient: bool = True) -> Verdict:
         """Whether a claim follows from everything. Cheap attempts come before dear ones."""
-        facts = self.facts + extra
+        facts = [*self.facts, *extra]
+        statements = [fact.statement for fact in facts]
         for proof, effort, patience in _ROUNDS if patient else _ROUNDS[:-1]:
-            if proves(claim, facts, rules.ALL, proof):
-                return Verdict(VERIFIED)
-            model = finder.counterexample(claim, facts, self.scope.symbols, effort, patience)
+            if fact := prove(claim, facts, rules.ALL, proof):
+                return Verdict(VERIFIED, fact=fact)
+            model = finder.counterexample(claim, statements, self.scope.symbols, effort, patience)
             if model:
                 example = self._example(model).showing(claim)
                 return Verdict(
@@ -80,7 +90,7 @@ class Setting:
     def is_contradictory(self) -> bool:
         return proves(
             Statement(number(0), ">", number(0)),
-            self.facts,
+            self.statements,
             rules.FREE | {*rules.CITED},
             QUICK // 4,
         )
@@ -93,7 +103,7 @@ class Setting:
     def examples(self, mentioned: list[Node], effort: int = 2 * finder.LONG) -> Iterator[Example]:
         """Examples that satisfy the facts, in which these expressions have values too."""
         mentions = [Statement(node, "=", node) for node in mentioned]
-        for model in finder.examples(self.facts + mentions, None, self.scope.symbols, effort):
+        for model in finder.examples(self.statements + mentions, None, self.scope.symbols, effort):
             yield self._example(model)
 
     def _example(self, model: Model) -> Example:

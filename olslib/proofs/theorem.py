@@ -18,7 +18,7 @@ from .kernel.tree import Statement
 from .marking.checker import Checker
 from .marking.grounds import Grounds
 from .marking.progress import Progress, needed_for
-from .search.prover import THOROUGH, proves
+from .search.prover import THOROUGH, prove, proves
 from .setting import FALSE, Setting, is_condition, needs_of
 from .syntax.declarations import Declarations, Named, read_declarations
 from .syntax.latex import statement_latex
@@ -73,7 +73,7 @@ class Theorem:
         self.setting = Setting(declarations.scope, assumed, graded=True)
         self.hypotheses = [h for h in kept if not without or h.kind != "result" or self._follows(h)]
         stated = [s for named in kept if named.kind == "fact" for s in named.statements]
-        free = tuple(s for s in self.setting.conditions if s not in stated)
+        free = tuple(f.statement for f in self.setting.conditions if f.statement not in stated)
         dropped = {
             h.name: Named("undefined" if h in undefined else "dropped", h.name, (), h.aliases)
             for h in declarations.hypotheses
@@ -141,7 +141,7 @@ class Theorem:
         return 0.0
 
     def _grounds_for(self, target: Statement) -> Grounds:
-        return self.grounds.granting(self.setting.require_defined(target))
+        return self.grounds.granting(f.statement for f in self.setting.require_defined(target))
 
     def _needed(self, target: Statement) -> list[str]:
         if target not in self._citations:
@@ -165,7 +165,7 @@ class Theorem:
     def _follows(self, result: Named) -> bool:
         with suppress(IllFormed):
             return all(
-                proves(s, self.setting.facts + self.setting.require_defined(s), rules.ALL, THOROUGH)
+                prove(s, self.setting.facts + self.setting.require_defined(s), rules.ALL, THOROUGH)
                 for s in result.statements
             )
         return False

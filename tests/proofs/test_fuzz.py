@@ -10,7 +10,7 @@ from olslib.proofs import TheoremError, check_step, theorem
 from olslib.proofs.examples.finder import counterexample
 from olslib.proofs.kernel import rules
 from olslib.proofs.kernel.errors import GiveUp, IllFormed
-from olslib.proofs.search.prover import proves
+from olslib.proofs.search.prover import prove
 from olslib.proofs.setting import Setting
 from olslib.proofs.steps import CONTEXTS
 from olslib.proofs.syntax.declarations import read_declarations
@@ -91,7 +91,7 @@ def accepted_near_misses(rng):
             needs = setting.require_defined(claim)
         except (IllFormed, GiveUp):
             continue
-        if proves(claim, setting.facts + needs, rules.ALL):
+        if prove(claim, setting.facts + needs, rules.ALL):
             yield texts, [*needs, claim], setting
 
 
@@ -99,5 +99,7 @@ def accepted_near_misses(rng):
 def test_no_accepted_step_has_a_counterexample(seed):
     for texts, claims, setting in islice(accepted_near_misses(random.Random(seed)), 12):
         for claim in claims:
-            found = counterexample(claim, setting.facts, setting.scope.symbols, 40_000, patience=10)
+            found = counterexample(
+                claim, setting.statements, setting.scope.symbols, 40_000, patience=10
+            )
             assert found is None, texts

@@ -242,7 +242,7 @@ class Checker:
             self._results[name] = _Result((*so_far, claim), sound)
 
     def _justification(self, step: Step, claim: Statement) -> Justification:
-        needs = self.setting.require_defined(claim)
+        needs = [fact.statement for fact in self.setting.require_defined(claim)]
         citable = self._citable()
         cited = self._cited(step.reason, citable)
         copied = [name for name, named in self.grounds.citable.items() if claim in named.statements]

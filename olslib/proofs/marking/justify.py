@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..display.report import ASSUMED, UNJUSTIFIED
-from ..kernel import rules
+from ..kernel import assume, rules
 from ..kernel.tree import Statement
 from ..search.prover import THOROUGH
 from ..setting import FALSE, ILL_FORMED, VERIFIED, Setting, Verdict
@@ -59,7 +59,7 @@ class Justification:
 
     def searched(self, setting: Setting, patient: bool) -> Verdict:
         grounds = self.grounds.granting(self.extra)
-        verdict = setting.decide(self.claim, self.extra, patient)
+        verdict = setting.decide(self.claim, list(map(assume, self.extra)), patient)
         worth_another_try = verdict.status != FALSE and grounds.cost(self.names) <= self.cap
         if worth_another_try and grounds.suffice(self.claim, self.names, THOROUGH):
             return self._accepted(self.names)

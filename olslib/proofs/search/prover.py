@@ -1,11 +1,12 @@
 """Prove one statement from some facts and rules, by symbolic argument alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from ..kernel import rules
 from ..kernel.errors import GiveUp, IllFormed
+from ..kernel.facts import Fact, derived
 from ..kernel.normal import stored_index
 from ..kernel.polynomial import ONE, Poly, atoms, nested_atoms, plus, scaled, single
 from ..kernel.shapes import negate, times, transpose
@@ -19,6 +20,22 @@ from .squares import chain, matrix_chain, multiplied
 
 GLANCE, QUICK, THOROUGH = 16, 60, 600  # how many terms a search may expand
 _TRACED = ("tr", "E", "var", "cov")
+
+
+def prove(
+    goal: Statement, facts: Sequence[Fact], allowed: frozenset[str], effort: int = QUICK
+) -> Fact | None:
+    """The goal as a Fact, if it can be shown from these facts by these rules."""
+    used = {fact.statement: fact for fact in facts}
+    if not proves(goal, list(used), allowed, effort):
+        return None
+    for statement in reversed(list(used)):
+        if proves(goal, [other for other in used if other != statement], allowed, effort):
+            del used[statement]
+    for rule in sorted(allowed - {rules.ALGEBRA}, key=lambda rule: (rule in rules.FREE, rule)):
+        if proves(goal, list(used), allowed - {rule}, effort):
+            allowed -= {rule}
+    return derived(goal, used.values(), allowed)
 
 
 def proves(

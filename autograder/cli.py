@@ -5,6 +5,8 @@ from importlib import import_module
 
 import click
 
+from autograder.errors import file_error
+
 COMMANDS = ["lab", "release", "publish", "collect", "grade", "extend", "export", "demo"]
 
 
@@ -18,6 +20,14 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         return getattr(import_module(f"autograder.commands.{cmd_name}"), cmd_name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # as after `| head`, which click ends quietly
+            raise
+        except OSError as error:
+            raise file_error(error) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

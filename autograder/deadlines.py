@@ -56,7 +56,7 @@ def set_zones(record: Record, *, deadline_zone: str = "", lms_zone: str = "") ->
     before = {student: record.handed_in(student) for student in record.attempts}
     record.deadline_zone = deadline_zone or record.deadline_zone
     record.lms_zone = lms_zone or record.lms_zone
-    record.save()
     for student, old in before.items():
         if record.handed_in(student) != old:
             record.stamp(student)
+    record.save()  # last, so that a run that failed above is made again in full

@@ -41,14 +41,11 @@ def collect(
     from autograder.times import find_zone
 
     course.require(hw)
-    try:
-        with assignment_lock(course, hw):
-            record = Record(course, hw)
-            if timezone:
-                set_zones(record, lms_zone=find_zone(timezone).key)
-            found, filed = lms.collect(record, path, source)
-    except OSError as error:
-        raise CourseError(f"Cannot collect {error.filename or path}: {error.strerror}.") from error
+    with assignment_lock(course, hw):
+        record = Record(course, hw)
+        if timezone:
+            set_zones(record, lms_zone=find_zone(timezone).key)
+        found, filed = lms.collect(record, path, source)
 
     show_reasons(f"Not placed: {counted(len(found.left), 'file')}", found.left)
     if not filed.students:

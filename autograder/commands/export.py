@@ -89,7 +89,7 @@ def export(
         raise CourseError(f"No score has a row in {roster}. Is it this class's, and for {hw}?")
     suffix = ".xls" if to == "blackboard" and done.sheet.separator == "\t" else ".csv"
     output = output or course.reports(hw) / f"{hw}-{to}{suffix}"
-    _write(output, done.sheet.to_bytes())
+    write_whole(output, done.sheet.to_bytes())
     say(f"Wrote {counted(len(done.written), 'score')} under {done.column!r} in {output}")
     if to == "moodle":
         # Moodle would take a group's number for a student's, and give them the group's feedback.
@@ -135,7 +135,7 @@ def _zip_feedback(record: Record, lms: str, students: list[str]) -> None:
     content, included = feedback_zip(record, lms, students)
     if included:
         path = record.course.reports(record.hw) / f"{record.hw}-{lms}-feedback.zip"
-        _write(path, content)
+        write_whole(path, content)
         reason = f"not collected from {lms.title()}; send what is in feedback/"
         absent = dict.fromkeys(set(students) - set(included), reason)
         show_reasons("Not in the feedback zip", absent)
@@ -150,11 +150,3 @@ def _to_exchange(course: Course, hw: str, students: list[str]) -> None:
     if len(held) == len(students):
         raise CourseError(f"No feedback on {hw} could go through the exchange.")
     click.echo(f"Released feedback for {counted(len(students) - len(held), 'student')}.")
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        write_whole(path, content)
-    except OSError as error:
-        advice = "Is it open in Excel?" if isinstance(error, PermissionError) else "Check the path."
-        raise CourseError(f"Cannot write {path}: {error.strerror}. {advice}") from error

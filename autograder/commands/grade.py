@@ -5,7 +5,6 @@ import click
 from autograder.commands.listing import say
 from autograder.commands.options import course_option, homework_argument
 from autograder.course import Course
-from autograder.errors import CourseError
 
 
 @click.command()
@@ -77,10 +76,5 @@ def grade(
     except KeyboardInterrupt:
         click.echo("Stopped. Nothing is lost: run the command again to grade the rest.", err=True)
         raise click.exceptions.Exit(130) from None
-    except OSError as error:
-        raise CourseError(
-            f"{error.filename or 'A file'} cannot be used: {error.strerror or error}. "
-            "Mend that and run the command again to grade the rest."
-        ) from error
     for line in summary(course, run):
         say(line)

@@ -41,14 +41,9 @@ def lab(
 
     folder = (chosen or workspace.default_folder(course)).expanduser().resolve()
     files = contents.available(course)
-    try:
-        _describe(workspace.update(folder, files), folder)
-        if clean:
-            click.echo(f"A clean copy is at {workspace.clean_copy(folder, files, clean)}")
-    except OSError as error:
-        raise CourseError(
-            f"Cannot write {error.filename}: {error.strerror}. Name a folder of your own."
-        ) from error
+    _describe(workspace.update(folder, files), folder)
+    if clean:
+        click.echo(f"A clean copy is at {workspace.clean_copy(folder, files, clean)}")
     if not (clean or copy_only):
         open_lab(folder, options, teach=False)
 

@@ -27,12 +27,7 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
         raise CourseError(
             f"{course.root} has no source/ folder. Go to the course, or use --course."
         )
-    try:
-        names, withdrawn = handout.publish(
-            course, folder.resolve(), [Path(h).name for h in homework]
-        )
-    except OSError as error:
-        raise CourseError(f"Cannot publish {error.filename}: {error.strerror}.") from error
+    names, withdrawn = handout.publish(course, folder.resolve(), [Path(h).name for h in homework])
     click.echo(f"{folder} holds the chapters, the library and {', '.join(names) or 'no homework'}.")
     if withdrawn:
         click.echo(f"Taken out, since you did not name it: {', '.join(withdrawn)}")

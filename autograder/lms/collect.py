@@ -28,7 +28,7 @@ def collect(record: Record, path: Path | None, source: str | None) -> tuple[Sort
         if not source:
             _check_homework(course, record.hw, found)
         filed = file_all(record, found)
-    _note_names(record, filed.new + filed.updated)
+    _note_names(record, filed.students)
     return found, filed
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.course import TIMESTAMP, Course
-from autograder.stored import read_record, write_record
+from autograder.stored import read_record, write_record, write_whole
 from autograder.times import find_zone, format_timestamp, to_utc
 
 
@@ -38,8 +38,8 @@ class Record:
     def save(self) -> None:
         attempts = {student: [asdict(a) for a in made] for student, made in self.attempts.items()}
         zones = {"deadline_zone": self.deadline_zone, "lms_zone": self.lms_zone}
+        write_whole(self.folder / ".gitignore", b"*\n")
         write_record(self.folder / "record.json", {**zones, "attempts": attempts})
-        (self.folder / ".gitignore").write_text("*\n")
 
     def current(self, student: str) -> Attempt | None:
         """The attempt to grade: the latest, unless it has no notebook and an earlier one has."""
@@ -74,7 +74,7 @@ class Record:
         """Write the timestamp.txt by which nbgrader measures lateness."""
         folder, time = self.course.submitted(student, self.hw), self.handed_in(student)
         if time and folder.is_dir():
-            (folder / TIMESTAMP).write_text(format_timestamp(time))
+            write_whole(folder / TIMESTAMP, format_timestamp(time).encode())
 
     def label(self, student: str) -> str:
         attempt = self.current(student)

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 from nbgrader.converters import BaseConverter, NbGraderException
 
-from autograder.errors import CourseError
+from autograder.errors import CourseError, file_error
 
 
 @contextmanager
 def reported_by(converter: BaseConverter) -> Iterator[None]:
     try:
         yield
-    except CourseError as error:
-        converter.log.error(error.message)
-        raise NbGraderException(error.message) from None
+    except (CourseError, OSError) as error:
+        message = (file_error(error) if isinstance(error, OSError) else error).message
+        converter.log.error(message)
+        raise NbGraderException(message) from None

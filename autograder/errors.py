@@ -23,3 +23,11 @@ def file_error(error: OSError) -> CourseError:
         f"{error.filename or 'A file'} cannot be used: {error.strerror or error}. "
         f"{advice}, then run the command again."
     )
+
+
+def cannot_confine(reason: str) -> CourseError:
+    return CourseError(
+        f"Student code cannot be confined, because {reason}. To let it run with your own "
+        "access to files and the network, pass --no-sandbox or, for the Formgrader, set "
+        "c.Olscourse.sandbox = False in nbgrader_config.py."
+    )

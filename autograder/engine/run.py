@@ -17,7 +17,7 @@ from autograder.engine.plan.memory import may_remember
 from autograder.engine.sandbox import launch
 from autograder.engine.sandbox.attempt import Attempt, attempt
 from autograder.engine.types import Cell, CellRun, Limits, Problem
-from autograder.errors import CourseError
+from autograder.errors import cannot_confine
 
 DEFAULT_LIMITS = Limits()
 NO_FILES: Mapping[str, bytes] = MappingProxyType({})
@@ -103,11 +103,7 @@ def require_confinement(*private: Path) -> None:
             for granted in filter(folder.resolve().is_relative_to, confine.readable()):
                 reason = f"{folder} lies inside {granted}, which it must be able to read"
     if reason:
-        raise CourseError(
-            f"Student code cannot be confined, because {reason}. To let it run with your own "
-            "access to files and the network, pass --no-sandbox or, for the Formgrader, set "
-            "c.Olscourse.sandbox = False in nbgrader_config.py."
-        )
+        raise cannot_confine(reason)
 
 
 def _job(cells: Sequence[Cell], limits: Limits, markers: tuple[str, str]) -> Job:

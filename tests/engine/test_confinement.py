@@ -191,9 +191,9 @@ def is_alive(process):
         return False
 
 
-def test_an_old_kernel_is_refused(monkeypatch):
-    monkeypatch.setattr("autograder.engine.sandbox.confine.abi_version", lambda: 2)
-    with pytest.raises(CourseError, match="Linux 6.2.*--no-sandbox.*Olscourse.sandbox"):
+def test_a_kernel_without_landlock_is_refused(monkeypatch):
+    monkeypatch.setattr("autograder.engine.sandbox.confine.abi_version", lambda: 0)
+    with pytest.raises(CourseError, match="Linux 5.13.*--no-sandbox.*Olscourse.sandbox"):
         run(scratch("1"))
 
 

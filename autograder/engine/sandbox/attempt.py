@@ -98,15 +98,11 @@ def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def _await_start(link: socket.socket, sandbox: bool) -> "Listener | None":
     """No cell is sent until both processes report that their limits are in force."""
-    with suppress(ConnectionError):
+    with suppress(ConnectionError, channel.Disconnected):
         if sandbox:
-            if descriptors := socket.recv_fds(link, 1, 1)[1]:
-                os.set_inheritable(descriptors[0], False)
-                return Listener(descriptors[0])
-        elif link.recv(1):
+            return confine.await_gate(link)
+        if link.recv(1):
             return None
-    if sandbox:
-        raise CourseError(f"{launch.NOT_STARTED} If it cannot be confined, see --no-sandbox.")
     raise CourseError(launch.NOT_STARTED)
 
 

@@ -1,8 +1,8 @@
 """What the kernel is asked to forbid. Linux only.
 
 Landlock guards files. Seccomp closes what Landlock leaves open: sockets of every kind, file modes,
-other processes' limits, shared kernel objects, leaving the process group, and signals, which
-Landlock guards too only from Linux 6.12.
+other processes' limits, shared kernel objects and leaving the process group. It also stands in for
+an older Landlock, which guards truncation only from Linux 6.2, and signals only from 6.12.
 """
 
 import ctypes
@@ -22,12 +22,14 @@ import pyprctl
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope, abi_version
 from seccompy import ArgCmp, CmpOp, Filter, FilterFlag
-from seccompy.notify import Notification
+from seccompy.notify import Listener, Notification
 from seccompy.syscalls import syscall_nr
 
 import olslib
+from autograder.engine.wire import channel
+from autograder.errors import cannot_confine
 
-OLDEST_ABI = 3  # Linux 6.2, the first that can forbid truncating a file
+TRUNCATE_ABI = 3  # the first version of Landlock that can forbid truncating a file
 X32 = 0x40000000  # x86-64 offers each system call a second time, with this bit set
 
 READ = AccessFS.READ_FILE | AccessFS.EXECUTE
@@ -55,13 +57,27 @@ NEW_TASK = "clone clone3 fork vfork"
 SIGNALLING = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"  # each names its target first
 # A file signals its owner. These are F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP.
 SET_OWNER = [("fcntl", 8), ("fcntl", 15), ("ioctl", 0x8901), ("ioctl", 0x8902)]
+OPEN_FLAGS = [("open", 1), ("openat", 2)]  # which argument holds them
+ACCESS = os.O_WRONLY | os.O_RDWR  # the two flags that say what a file is opened for
+
+LISTENER_TAKEN = (
+    "another program holds the only seccomp listener, and Landlock cannot guard signals before "
+    "Linux 6.12 (on WSL2, run `wsl --update`, or set networkingMode=NAT in .wslconfig)"
+)
 
 
 def obstacle() -> str:
     """Why this kernel cannot confine, or nothing if it can."""
-    if abi_version() < OLDEST_ABI:
-        return "this system lacks the Landlock of Linux 6.2 or later"
-    return "" if seccompy.supported() else "this system does not allow seccomp filters"
+    for name, supported, remedy in [
+        ("Landlock", abi_version, "Linux 5.13 or later, with landlock in its lsm= list"),
+        ("seccomp", seccompy.supported, "a kernel built with it, on x86-64 or ARM64"),
+    ]:
+        try:
+            if not supported():
+                return f"this system lacks {name}, which needs {remedy}"
+        except OSError as error:
+            return f"this system, or its container, refuses {name} ({error.strerror})"
+    return ""
 
 
 @functools.cache
@@ -75,26 +91,39 @@ def readable() -> list[Path]:
 
 
 @functools.cache
-def filters() -> tuple[Filter, Filter]:
-    """The calls that are forbidden, and the gate at which a new process or a signal waits."""
+def filters() -> tuple[Filter, Filter, Filter]:
+    """Calls that are forbidden, forbidden with some arguments, and held at the grader's gate."""
     forbidden = Filter()
     for number in _numbers(REFUSED):
         forbidden.errno(number, errno.EACCES)
     for number in _numbers(IGNORED):
         forbidden.errno(number, 0)
-    gate = Filter(flags=FilterFlag.NEW_LISTENER)
-    for number in _numbers(ONLY_ON_ITSELF):
-        gate.errno(number, errno.EPERM, args=[ArgCmp(0, CmpOp.NE, 0)])
-    for number in _numbers("socketpair"):  # a datagram pair can write to any named socket
-        gate.errno(number, errno.EACCES, args=[ArgCmp(1, CmpOp.MASKED_EQ, 2, mask=0xE)])
+
+    limited = Filter()
+
+    def refuse(names: str, *conditions: ArgCmp, error: int = errno.EACCES) -> None:
+        for number in _numbers(names):
+            limited.errno(number, error, args=conditions)
+
+    refuse(ONLY_ON_ITSELF, ArgCmp(0, CmpOp.NE, 0), error=errno.EPERM)
+    # A datagram pair can write to any named socket.
+    refuse("socketpair", ArgCmp(1, CmpOp.MASKED_EQ, socket.SOCK_DGRAM, mask=0xE))
     for name, command in SET_OWNER:
-        for number in _numbers(name):
-            is_it = ArgCmp(1, CmpOp.MASKED_EQ, command, mask=0xFFFFFFFF)
-            gate.errno(number, errno.EACCES, args=[is_it])
+        refuse(name, ArgCmp(1, CmpOp.MASKED_EQ, command, mask=0xFFFFFFFF))
+    # Landlock is not asked about a file that is opened for neither reading nor writing.
+    for name, flags in OPEN_FLAGS:
+        refuse(name, ArgCmp(flags, CmpOp.MASKED_EQ, ACCESS, mask=ACCESS))
+    refuse("openat2", error=errno.ENOSYS)  # a filter cannot see its flags; callers fall back
+    if abi_version() < TRUNCATE_ABI:  # then only a file that is open for writing may be cut
+        refuse("truncate")
+        for name, flags in OPEN_FLAGS:
+            refuse(name, ArgCmp(flags, CmpOp.MASKED_EQ, os.O_TRUNC, mask=os.O_TRUNC | ACCESS))
+
+    gate = Filter(flags=FilterFlag.NEW_LISTENER)
     for number in _numbers(f"{NEW_TASK} {SIGNALLING}"):
         gate.notify(number)
-    assert forbidden.program and gate.program  # compiled now, so that forks inherit the work
-    return forbidden, gate
+    assert forbidden.program and limited.program and gate.program  # so forks inherit the work
+    return forbidden, limited, gate
 
 
 def is_signal(request: Notification) -> bool:
@@ -117,21 +146,61 @@ def _numbers(names: str) -> Iterable[int]:
 
 
 def confine(writable: list[Path], grader: socket.socket) -> None:
-    """Confine this process and its children for good, and hand the grader its gate."""
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
+    """Confine this process and its children for good. Send the grader its gate, or why not."""
+    try:
+        guards_signals = _guard_files(writable)
+        # Root keeps one privilege, to read an environment that another user installed.
+        kept = pyprctl.CapState.get_current().permitted & {pyprctl.Cap.DAC_READ_SEARCH}
+        pyprctl.CapState(effective=kept, permitted=kept).set_current()
+        pyprctl.set_pdeathsig(signal.SIGKILL)
+        gate = _guard_calls(guards_signals)
+    except OSError as error:
+        grader.sendall(b"?")
+        cause = f"a step of it failed ({type(error).__name__}: {error})"
+        channel.send(grader, (LISTENER_TAKEN if error.errno == errno.EBUSY else cause).encode())
+        raise
+    if gate is None:
+        grader.sendall(b"!")
+    else:
+        with gate:
+            socket.send_fds(grader, [b"!"], [gate.fileno()])
+
+
+def await_gate(link: socket.socket) -> Listener | None:
+    """The grader's side of `confine`. Raises `Disconnected` if the process ends without a word."""
+    word, descriptors, _, _ = socket.recv_fds(link, 1, 1)
+    if word != b"!":
+        raise cannot_confine(channel.receive(link).decode())
+    if not descriptors:
+        return None
+    os.set_inheritable(descriptors[0], False)
+    return Listener(descriptors[0])
+
+
+def _guard_files(writable: list[Path]) -> bool:
+    """Apply Landlock, and say whether it guards signals too."""
+    try:
+        rules = Ruleset(scoped=Scope.SIGNAL)
+    except OSError:  # RHEL 9.7 reports a version that has this scope, and then rejects it
+        rules = Ruleset()
+    with rules:
         for path in readable():
             rules.allow_path(path, LIST if path.is_dir() else READ)
         rules.allow_path(os.devnull, READ | WRITE)
         for path in writable:
             rules.allow_path(path, OWN)
         rules.restrict()
-    # Root keeps one privilege, to read an environment that another user installed.
-    kept = pyprctl.CapState.get_current().permitted & {pyprctl.Cap.DAC_READ_SEARCH}
-    pyprctl.CapState(effective=kept, permitted=kept).set_current()
-    pyprctl.set_pdeathsig(signal.SIGKILL)
-    forbidden, gate = filters()
+    return Scope.SIGNAL in rules.scoped
+
+
+def _guard_calls(signals_are_guarded: bool) -> Listener | None:
+    """Apply seccomp. A process can have one listener, and WSL2 may have taken it."""
+    forbidden, limited, gate = filters()
     forbidden.load()
-    listener = gate.load()
-    assert listener is not None
-    with listener:
-        socket.send_fds(grader, [b"!"], [listener.fileno()])
+    limited.load()
+    try:
+        return gate.load()
+    except OSError as error:
+        if error.errno == errno.EBUSY and signals_are_guarded:
+            return None  # the grader still counts processes whenever it measures memory
+        raise

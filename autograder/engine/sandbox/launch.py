@@ -27,7 +27,18 @@ NOT_STARTED = "The process that runs notebooks could not start. Any cause it gav
 
 
 def can_fork() -> bool:
+    """On macOS a fork can hang or crash once numpy has used Accelerate, which keeps threads."""
+    if sys.platform == "darwin":
+        return False
     return hasattr(os, "fork") and "fork" in multiprocessing.get_all_start_methods()
+
+
+def _programs() -> str:
+    """The PATH. On Windows it also finds DLLs, and conda keeps numpy's in Library\\bin."""
+    folders = [Path(sys.executable).parent]
+    if sys.platform == "win32":
+        folders.append(Path(sys.base_prefix, "Library", "bin"))
+    return os.pathsep.join([*map(str, folders), os.defpath])
 
 
 def _environment(scratch: str) -> dict[str, str]:
@@ -39,8 +50,7 @@ def _environment(scratch: str) -> dict[str, str]:
         **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")},
         "VECLIB_MAXIMUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "2",
-        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        "PATH": _programs(),
         "PYTHONPATH": os.pathsep.join(
             str(Path(path).resolve())
             for path in packages

@@ -31,6 +31,9 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
     click.echo(f"{folder} holds the chapters, the library and {', '.join(names) or 'no homework'}.")
     if withdrawn:
         click.echo(f"Taken out, since you did not name it: {', '.join(withdrawn)}")
+    for top in [course.root / "course", *map(course.release, names)]:
+        for link in filter(Path.is_symlink, sorted(top.rglob("[!.]*"))):
+            click.echo(f"{link} is a link, so it was left out. Put a copy in its place.")
     for hw in sorted(set(names) & set(course.assignments())):
         if build(course, hw).files != released_files(course, hw):
             click.echo(f"{hw} lacks its master's changes. Run `olscourse release {hw}`, then this.")

@@ -3,22 +3,11 @@
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.material import material_root
+from autograder.material import material_root, visible_files
 
 INDEX = "course/index.ipynb"
 WORK_RECORD = ".olscourse-work.json"
 GUIDES = ["docs/students.md", "docs/proofs.md"]
-
-
-def visible_files(folder: Path, prefix: str) -> dict[str, Path]:
-    """Files under `folder`, less links and what Jupyter, Python and git leave behind."""
-    found = {}
-    for path in sorted(folder.rglob("*")):
-        relative = path.relative_to(folder)
-        litter = any(part.startswith((".", "__pycache__")) for part in relative.parts)
-        if path.is_file() and not path.is_symlink() and not litter:
-            found[f"{prefix}/{relative.as_posix()}"] = path
-    return found
 
 
 def reading(root: Path) -> dict[str, Path]:

@@ -27,11 +27,19 @@ DECOYS = [
     "source/hw09/notes.txt",
     "submitted/ann/hw02/hw02.ipynb",
 ]
+EXTRAS = [
+    "course/figures/supply and demand.png",
+    "course/dist/notes.pdf",
+    "course/données.xlsx",
+    "course/helpers.py",
+    "release/hw02/wages.dta",
+    "release/hw02/data/raw/README",
+]
 
 
 def build(project, kind, out):
     """Build a package, and return the folder into which it is unpacked."""
-    command = [sys.executable, "-m", "hatchling", "build", "-t", kind, "-d", out / "dist"]
+    command = [sys.executable, "-B", "-m", "hatchling", "build", "-t", kind, "-d", out / "dist"]
     subprocess.run(command, cwd=project, check=True, capture_output=True)
     (package,) = (out / "dist").iterdir()
     shutil.unpack_archive(package, out / "open", "zip" if kind == "wheel" else "gztar")
@@ -44,7 +52,9 @@ def packages(tmp_path_factory):
     local = shutil.ignore_patterns(".*", "__pycache__", "work", "submitted", "autograded", "dist")
     checkout = shutil.copytree(ROOT, scratch / "checkout", ignore=local)
     write(checkout, dict.fromkeys(DECOYS, DECOY))
-    run(checkout, "publish", scratch / "published")
+    write(checkout, {name: name for name in EXTRAS} | {".gitignore": "*.dta\ndist/\n"})
+    (checkout / "course/link.ipynb").symlink_to(checkout / "answers.ipynb")
+    assert "link.ipynb is a link" in run(checkout, "publish", scratch / "published")
     made = {kind: build(checkout, kind, scratch / kind) for kind in ("sdist", "wheel")}
     made["published"] = scratch / "published"
     for origin in ("sdist", "published"):
@@ -64,7 +74,7 @@ def leaks(folder):
     for name, path in contents(folder).items():
         if not name.endswith(("source/hw00/hw00.ipynb", "answers/hw00.toml")):
             is_notebook = name.endswith(".ipynb")
-            text = path.read_text(encoding="utf-8")
+            text = path.read_text(encoding="utf-8", errors="replace")
             if is_notebook:
                 text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
             # The grader's code has to name the markers.
@@ -104,18 +114,35 @@ def olscourse(installed, folder, *arguments):
     return done.stdout
 
 
-@pytest.mark.parametrize("name", ["wheel from sdist", "wheel from published"])
+@pytest.mark.parametrize("name", ["wheel", "wheel from sdist", "wheel from published"])
 def test_lab_hands_out_the_installed_material_from_anywhere(packages, name, tmp_path):
     installed = shutil.copytree(packages[name], tmp_path / "site")
     write(installed, {"autograder/bundled/course/only-here.ipynb": "{}"})
     olscourse(installed, tmp_path, "lab", "mine", "--copy-only")
-    wanted = {"course/index.ipynb", "course/only-here.ipynb", "release/hw02/hw02.ipynb"}
-    assert wanted <= set(contents(tmp_path / "mine"))
+    published = {
+        name: path.read_bytes()
+        for name, path in contents(packages["published"]).items()
+        if name.startswith(("course/", "release/", "docs/"))
+    }
+    assert {"course/index.ipynb", "release/hw02/hw02.ipynb", *EXTRAS} <= set(published)
+    arrived = {name: path.read_bytes() for name, path in contents(tmp_path / "mine").items()}
+    assert arrived.items() >= (published | {"course/only-here.ipynb": b"{}"}).items()
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("wheel", "release/hw00/hw00.ipynb.bak"), ("sdist", "course/old/a.ipynb")]
+)
+def test_a_master_left_among_the_material_stops_the_build(packages, kind, name, tmp_path):
+    project = shutil.copytree(packages["sdist"], tmp_path / "project")
+    write(project, {name: (ROOT / "source/hw00/hw00.ipynb").read_text(encoding="utf-8")})
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        build(project, kind, tmp_path)
+    assert f"Students would get {name}".encode() in failure.value.stderr
 
 
 def test_an_installed_wheel_publishes_what_a_checkout_does(packages, tmp_path):
     course = tmp_path / "course"
-    shutil.copytree(ROOT / "release", course / "release")
+    shutil.copytree(packages["published"] / "release", course / "release")
     (course / "source").mkdir()
     olscourse(packages["wheel"], course, "publish", "../out")
     assert set(contents(tmp_path / "out")) == set(contents(packages["published"]))

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from autograder.master import Kind, Question
+from autograder.wording import duration, number
 
 Status = Literal["graded", "review", "unreadable", "missing"]
 
@@ -83,6 +84,13 @@ class Grade:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def remarks(self) -> str:
+        """The notes and any lateness, for a table's last column."""
+        penalty = f", with a penalty of {number(self.penalty)}" if self.penalty else ""
+        late = [f"Late by {duration(self.seconds_late)}{penalty}."] if self.seconds_late else []
+        return " ".join([*self.notes, *late])
 
     @property
     def local_time(self) -> datetime | None:

@@ -5,7 +5,7 @@ import io
 
 from autograder.master import Master
 from autograder.results import Grade
-from autograder.wording import as_text, duration
+from autograder.wording import as_text
 
 COLUMNS = ["student", "status", "score", "max_score", "to_mark", "notes"]
 
@@ -22,7 +22,7 @@ def grades_csv(master: Master, grades: list[Grade]) -> str:
                 as_text(grade.student),
                 grade.status,
                 *map(number, (grade.score, grade.max_score, grade.to_mark)),
-                as_text(" ".join([*grade.notes, *_lateness(grade)])),
+                as_text(grade.remarks),
                 *map(number, scores),
             ]
         )
@@ -31,10 +31,3 @@ def grades_csv(master: Master, grades: list[Grade]) -> str:
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{round(value, 6):.12g}"
-
-
-def _lateness(grade: Grade) -> list[str]:
-    if not grade.seconds_late:
-        return []
-    penalty = f", with a penalty of {number(grade.penalty)}" if grade.penalty else ""
-    return [f"Late by {duration(grade.seconds_late)}{penalty}."]

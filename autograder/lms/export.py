@@ -47,10 +47,8 @@ def plain_table(grades: list[Grade]) -> Exported:
             done.written.append(grade)
         score = "" if reason else _points(grade.score or 0)
         who = [as_text(text) for text in (grade.student, grade.name, grade.email)]
-        why = [f"{reason[0].upper()}{reason[1:]}."] if reason else []
-        penalty = f", with a penalty of {_points(grade.penalty)}" if grade.penalty else ""
-        late = [f"Late{penalty}."] if grade.seconds_late else []
-        notes = as_text(" ".join([*why, *grade.notes, *late]))
+        why = f"{reason[0].upper()}{reason[1:]}. " if reason else ""
+        notes = as_text(f"{why}{grade.remarks}".strip())
         done.sheet.rows.append([*who, grade.status, score, _points(grade.max_score), notes])
     return done
 

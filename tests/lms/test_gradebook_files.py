@@ -233,5 +233,9 @@ def test_another_assessments_column_is_never_taken(hw, titles, chosen):
 
 def test_the_plain_table_accounts_for_a_penalty():
     row = table(plain_table([grade("11", 10, seconds_late=60, penalty=2.5)]))[1]
-    assert row[4:] == ["7.5", "10", "Late, with a penalty of 2.5."]
-    assert table(plain_table([grade("11", 10, seconds_late=60)]))[1][4:] == ["10", "10", "Late."]
+    assert row[4:] == ["7.5", "10", "Late by 1 minute, with a penalty of 2.5."]
+    assert table(plain_table([grade("11", 10, seconds_late=60)]))[1][4:] == [
+        "10",
+        "10",
+        "Late by 1 minute.",
+    ]

@@ -1,6 +1,7 @@
 """Times as people and nbgrader write them. nbgrader itself keeps UTC without a zone."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -9,10 +10,15 @@ from autograder.errors import CourseError
 
 
 @cache
+def _zones() -> dict[str, str]:
+    return {zone.lower(): zone for zone in available_timezones()}
+
+
+@cache
 def find_zone(name: str) -> ZoneInfo:
     """A zone by its name in any letter case."""
     # EST and the like ignore summer time, which whoever types them rarely means.
-    zones = {zone.lower(): zone for zone in available_timezones() if "/" in zone or zone == "UTC"}
+    zones = {key: zone for key, zone in _zones().items() if "/" in zone or zone == "UTC"}
     wanted = name.strip().lower().replace(" ", "_")
     if wanted not in zones:
         raise CourseError(
@@ -34,14 +40,33 @@ def to_utc(time: datetime, zone: tzinfo = UTC) -> datetime:
     return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
 
 
-def read_timestamp(text: str) -> datetime:
-    """The UTC time in a timestamp.txt. Raises ValueError if it is not a time."""
-    time, zone = split_zone(text)
+def read_timestamp(text: str, zones: Iterable[str] = ()) -> datetime:
+    """The UTC time in a timestamp.txt. Raises ValueError if it is not a time.
+
+    nbgrader writes an abbreviation, such as PST. It is looked up in `zones`, the course's own.
+    """
+    clock, zone = split_zone(text)
     try:
-        clock = UTC if zone.upper() in ("", "UTC", "Z") else ZoneInfo(zone)
-        return to_utc(datetime.fromisoformat(time), clock)
-    except (KeyError, OSError, OverflowError) as error:
+        time = datetime.fromisoformat(clock)
+        if zone.upper() in ("", "UTC", "Z"):
+            return to_utc(time)
+        known = _zones()
+        own = [known[name.lower()] for name in zones if name.lower() in known]
+        if meanings := _meanings(time, zone, own):
+            return meanings[0]
+        if zone.lower() in known:
+            return to_utc(time, ZoneInfo(known[zone.lower()]))
+        # Elsewhere it must mean one thing: PST is also the time in the Philippines.
+        [utc] = set(_meanings(time, zone, known.values()))
+        return utc
+    except (ValueError, OverflowError) as error:
         raise ValueError(f"{text.strip()!r} is not a time in a known zone") from error
+
+
+def _meanings(time: datetime, abbreviation: str, zones: Iterable[str]) -> list[datetime]:
+    """The UTC times at which clocks in these zones showed `time` under that abbreviation."""
+    shown = (time.replace(tzinfo=ZoneInfo(zone), fold=fold) for zone in zones for fold in (0, 1))
+    return [to_utc(local) for local in shown if local.tzname() == abbreviation]
 
 
 def format_timestamp(utc: datetime) -> str:

@@ -14,7 +14,6 @@ from autograder.lms.record import Record, other_homeworks_ids
 from autograder.master import Master, Question
 from autograder.results import Grade, Mark, Result
 from autograder.submission.folder import Submission, read_submission
-from autograder.times import read_timestamp
 
 if TYPE_CHECKING:
     from autograder.nbgrader_api.ledger import Entry, Ledger, Place
@@ -66,7 +65,7 @@ class Standings:
         doubts += self._doubts(work, work.stored, entry)
         notes = [*result.notes, *self.record.notes(work.student)]
         try:
-            timestamp = _timestamp(work.submission)
+            timestamp = handed_in(work.submission, self.record)
         except ValueError:
             timestamp = None
             matters = entry.due and late_penalty(self.course, work.student, grade.max_score, A_YEAR)
@@ -145,7 +144,8 @@ def _mark(question: Question, result: Result, scores: dict, entry: Entry) -> Mar
     return Mark(score, "\n\n".join(filter(None, comments)), place in entry.manual_score, outcomes)
 
 
-def _timestamp(submission: Submission | None) -> datetime | None:
+def handed_in(submission: Submission | None, record: Record) -> datetime | None:
+    """The time in its timestamp.txt, if it has one. Raises ValueError if that is not a time."""
     if submission is None or TIMESTAMP not in submission.receipts:
         return None
-    return read_timestamp(submission.receipts[TIMESTAMP].decode("utf-8-sig"))
+    return record.read_time(submission.receipts[TIMESTAMP].decode("utf-8-sig"))

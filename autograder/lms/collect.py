@@ -18,7 +18,7 @@ def collect(record: Record, path: Path | None, source: str | None) -> tuple[Sort
     """Collect from `path`, as `source` if that is given and otherwise as its names suggest."""
     course = record.course
     if path is None:
-        found = sort_exchange(course, record.hw)
+        found = sort_exchange(record)
         return found, file_all(record, found)
     submitted, place = course.folder("submitted"), path.resolve()
     if place.is_relative_to(submitted) or submitted.is_relative_to(place):

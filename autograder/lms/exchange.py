@@ -8,21 +8,21 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.lms.download import MAX_FILES, MAX_TOTAL_BYTES, folder_files
-from autograder.lms.record import Attempt
+from autograder.lms.record import Attempt, Record
 from autograder.lms.sorting import Placed, Sorted
-from autograder.times import find_zone, read_timestamp, split_zone, to_utc
 
 DEFAULT_ROOT = "/usr/local/share/nbgrader/exchange"
 
 
-def sort_exchange(course: Course, hw: str) -> Sorted:
+def sort_exchange(record: Record) -> Sorted:
+    course, hw = record.course, record.hw
     result = Sorted("exchange")
     for folder in _submissions(course):
         student, found, rest = folder.name.partition(f"+{hw}+")
         if not found:
             continue
         try:
-            time = _time(course, rest)
+            time = record.read_time(rest.rpartition("+")[0] or rest)
             _check_owner(course, folder, student)
             files = list(islice(folder_files(folder), MAX_FILES + 1))
             if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_TOTAL_BYTES:
@@ -30,7 +30,9 @@ def sort_exchange(course: Course, hw: str) -> Sorted:
         except (ValueError, OSError) as error:
             result.left[folder.name] = str(error)
             continue
-        attempt = Attempt("exchange", time=time.replace(tzinfo=UTC).isoformat())
+        due = _deadline(course, hw, student)
+        late = due is not None and time > due
+        attempt = Attempt("exchange", time=time.replace(tzinfo=UTC).isoformat(), late=late)
         result.placed += [
             Placed(student, attempt, file.parts, replace(file, parts=(folder.name, *file.parts)))
             for file in files
@@ -52,13 +54,14 @@ def _submissions(course: Course) -> list[Path]:
     return sorted(inbound.iterdir())
 
 
-def _time(course: Course, text: str) -> datetime:
-    stamp = text.rpartition("+")[0] or text
-    zone = course.setting("Exchange.timezone", "UTC")
-    if zone == "UTC":
-        return read_timestamp(stamp)
-    # nbgrader then writes an abbreviation, such as BST, which means different things in places.
-    return to_utc(datetime.fromisoformat(split_zone(stamp)[0]), find_zone(zone))
+def _deadline(course: Course, hw: str, student: str) -> datetime | None:
+    """The time after which nbgrader's `before_duedate` prefers an earlier attempt, if it is set."""
+    if not course.setting("ExchangeCollect.before_duedate", False):
+        return None
+
+    from autograder.nbgrader_api.students import deadline
+
+    return deadline(course, hw, student)
 
 
 def _check_owner(course: Course, folder: Path, student: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course import TIMESTAMP, Course
 from autograder.stored import read_record, write_record, write_whole
-from autograder.times import find_zone, format_timestamp, to_utc
+from autograder.times import find_zone, format_timestamp, read_timestamp, to_utc
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Attempt:
     prefix: str = ""  # what the LMS put before each file's name; feedback goes back under it
     time: str = ""  # ISO, with no offset if the LMS gave none
     serial: int = 0  # Canvas has no times, but numbers its uploads in order
-    late: bool = False
+    late: bool = False  # by Canvas's flag or, in the exchange, under `before_duedate`
     has_notebook: bool = False
     digest: str = ""
 
@@ -42,10 +42,11 @@ class Record:
         write_record(self.folder / "record.json", {**zones, "attempts": attempts})
 
     def current(self, student: str) -> Attempt | None:
-        """The attempt to grade: the latest, unless it has no notebook and an earlier one has."""
+        """The attempt to grade: the latest, unless only earlier ones have a notebook, in time."""
         made = self.attempts.get(student, [])
         candidates = [attempt for attempt in made if attempt.has_notebook] or made
-        return candidates[-1] if candidates else None
+        in_time = [a for a in candidates if not (a.late and a.source == "exchange")]
+        return (in_time or candidates)[-1] if made else None
 
     def through(self, student: str, lms: str) -> Attempt | None:
         """Their latest attempt in `lms`, which says who they are there even if email came later."""
@@ -57,6 +58,11 @@ class Record:
         return (
             self.lms_zone or self.deadline_zone or self.course.setting("NbGraderAPI.timezone", "")
         )
+
+    def read_time(self, text: str) -> datetime:
+        """A time as nbgrader's exchange writes it, in UTC. Raises ValueError if it is not one."""
+        settings = ("ExchangeSubmit.timezone", "Exchange.timezone")
+        return read_timestamp(text, [*(self.course.setting(s, "") for s in settings), self.zone])
 
     def shelf(self, student: str) -> Path:
         """Where the attempts that are not graded are kept."""
@@ -85,10 +91,14 @@ class Record:
         if not (current := self.current(student)):
             return []
         made = self.attempts[student]
-        notes = ["Canvas marks this as late."] if current.late else []
+        notes = (
+            ["Canvas marks this as late."] if current.late and current.source == "canvas" else []
+        )
         if current.source == "brightspace" and not current.time:
             notes.append("Brightspace's date could not be read, so lateness is unknown.")
-        if current != made[-1]:
+        if current != made[-1] and made[-1].has_notebook:
+            notes.append("The last attempt came after the deadline, so an earlier one is graded.")
+        elif current != made[-1]:
             notes.append("The last attempt has no notebook, so an earlier one is graded.")
         elif len(made) > 1:
             notes.append(f"The latest of {len(made)} attempts is graded.")

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from nbgrader.api import Student
+from nbgrader.api import MissingEntry, Student
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -18,6 +18,18 @@ def add_names(course: Course, names: dict[str, str]) -> None:
                 student.first_name, _, student.last_name = name.rpartition(" ")
                 gradebook.db.add(student)
         gradebook.db.commit()
+
+
+def deadline(course: Course, hw: str, student: str) -> datetime | None:
+    """A student's deadline in UTC, with any extension."""
+    with open_gradebook(course) as gradebook:
+        assignment = next((found for found in gradebook.assignments if found.name == hw), None)
+        if not (assignment and assignment.duedate):
+            return None
+        try:
+            return gradebook.find_submission(hw, student).duedate
+        except MissingEntry:
+            return assignment.duedate
 
 
 def grant_extension(course: Course, hw: str, student: str, hours: float) -> datetime:

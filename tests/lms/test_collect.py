@@ -1,8 +1,11 @@
+from datetime import UTC, datetime
+
 import pytest
 from click.testing import CliRunner
 
 from autograder.cli import main
 from autograder.course import Course
+from autograder.deadlines import set_deadline
 from autograder.lms.record import Record
 from autograder.nbgrader_api.gradebook import open_gradebook
 from tests.lms.helpers import collect, make_course, make_zip, read, run, write
@@ -218,6 +221,30 @@ c.Exchange.timezone = "Europe/London"
     assert submitted(root) == {"ann/hw02/hw02.ipynb": "new"}
     assert stamp(root, "ann") == "2027-06-02 11:00:00.000000 UTC"
     assert earlier(root) == ["old"]
+
+
+def test_before_duedate_takes_the_last_attempt_in_time(tmp_path):
+    config = f"""
+c.CourseDirectory.course_id = "econ"
+c.Exchange.root = {str(tmp_path)!r}
+c.ExchangeCollect.before_duedate = True
+"""
+    root = make_course(tmp_path / "course", config)
+    days = {"ann": (1, 2, 4), "bo": (4, 5)}
+    files = {
+        f"{student}+hw02+2027-06-0{day} 12:00:00.000000 UTC+abc/hw02.ipynb": str(day)
+        for student in days
+        for day in days[student]
+    }
+    write(tmp_path / "econ/inbound", files)
+    run(root, "collect", "hw02")
+    assert submitted(root) == {"ann/hw02/hw02.ipynb": "4", "bo/hw02/hw02.ipynb": "5"}
+    set_deadline(Course(root), "hw02", datetime(2027, 6, 3, tzinfo=UTC))
+    assert "ann: The last attempt came after the deadline" in run(root, "collect", "hw02")
+    assert submitted(root) == {"ann/hw02/hw02.ipynb": "2", "bo/hw02/hw02.ipynb": "5"}
+    run(root, "extend", "hw02", "ann", "--days", "2")
+    run(root, "collect", "hw02")
+    assert submitted(root)["ann/hw02/hw02.ipynb"] == "4"
 
 
 def test_a_blank_copy_does_not_make_a_class_one_student(root):

@@ -6,6 +6,7 @@ from autograder.course import Course
 from autograder.deadlines import parse_deadline
 from autograder.errors import CourseError
 from autograder.grading.penalty import late_penalty
+from autograder.lms.record import Record
 from autograder.times import read_timestamp, to_utc
 from tests.lms.helpers import make_course, write
 
@@ -52,7 +53,25 @@ def test_timestamps(text):
     assert read_timestamp(text) == datetime(2027, 1, 15, 20)
 
 
-@pytest.mark.parametrize("text", ["", "soon", "2027-01-15 20:00:00 Mars/Base"])
+@pytest.mark.parametrize(
+    ("text", "zone", "utc"),
+    [
+        ("2027-01-15 12:00:00.000000 PST", "America/Los_Angeles", "2027-01-15 20:00"),
+        ("2027-01-15 12:00:00.000000 PST", "Asia/Manila", "2027-01-15 04:00"),
+        ("2027-11-07 01:30:00.000000 PDT", "US/Pacific", "2027-11-07 08:30"),
+        ("2027-11-07 01:30:00.000000 PST", "US/Pacific", "2027-11-07 09:30"),
+        ("2027-07-01 12:00:00.000000 CEST", "", "2027-07-01 10:00"),
+        ("2027-07-01 12:00:00.000000 -03", "America/Sao_Paulo", "2027-07-01 15:00"),
+    ],
+)
+def test_an_abbreviation_is_read_in_the_exchanges_zone(root, text, zone, utc):
+    make_course(root, f"c.Exchange.timezone = {zone!r}")
+    assert Record(Course(root), "hw02").read_time(text) == datetime.fromisoformat(utc)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "soon", "2027-01-15 20:00:00 Mars/Base", "2027-01-15 20:00:00 IST"]
+)
 def test_bad_timestamps(text):
     with pytest.raises(ValueError):
         read_timestamp(text)

@@ -41,12 +41,6 @@ class Course:
         return self.setting("CourseDirectory.course_id", "").strip()
 
     @property
-    def db_url(self) -> str:
-        url = self.setting("CourseDirectory.db_url", "") or "sqlite:///gradebook.db"
-        file = url.removeprefix("sqlite:///")
-        return url if file == url else f"sqlite:///{self.root / file}"
-
-    @property
     def ignored(self) -> list[str]:
         """Patterns for the files and folders that nbgrader leaves out of an assignment."""
         default = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
@@ -90,6 +84,16 @@ class Course:
     def masters(self, hw: str) -> list[Path]:
         """An assignment's notebooks. A hidden one, such as macOS's ._hw02.ipynb, is litter."""
         return sorted(self.source(hw).glob("[!.]*.ipynb"))
+
+    def other_files(self, hw: str) -> dict[str, bytes]:
+        """The files that go out beside an assignment's notebooks, by their paths from there."""
+        folder = self.source(hw)
+        paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+        return {
+            path.as_posix(): (folder / path).read_bytes()
+            for path in paths
+            if not self.ignores(path) and not any(part.endswith(".ipynb") for part in path.parts)
+        }
 
     def require(self, hw: str) -> None:
         """Refuse a name that has no master."""

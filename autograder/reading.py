@@ -22,18 +22,13 @@ MARK_SCHEME = ("ClearMarkScheme.{}_mark_scheme_delimeter", "{} MARK SCHEME")
 
 def read_master(course: Course, hw: str) -> Master:
     course.require(hw)
-    folder = course.source(hw)
     header, footer = (_surround(course, part) for part in ("header", "footer"))
     saved = {path: _parse(path) for path in course.masters(hw)}
     saved = {
         path: replace(book, cells=header + book.cells + footer) for path, book in saved.items()
     }
     notebooks = tuple(_notebook(course, hw, path, book) for path, book in saved.items())
-    files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not _ignored(course, path.relative_to(folder))
-    }
+    files = course.other_files(hw)
     editable = tuple(course.setting("Autograde.exclude_overwriting", {}).get(hw, ()))
     contents = repr([(path.name, book.cells) for path, book in saved.items()])
     digest = fingerprint(contents, repr(editable), *files, *files.values())
@@ -47,10 +42,6 @@ def markers(course: Course, region: tuple[str, str]) -> tuple[str, str]:
         course.setting(setting.format("begin"), default.format("BEGIN")),
         course.setting(setting.format("end"), default.format("END")),
     )
-
-
-def _ignored(course: Course, path: Path) -> bool:
-    return course.ignores(path) or any(part.endswith(".ipynb") for part in path.parts)
 
 
 def _surround(course: Course, part: str) -> tuple[SavedCell, ...]:

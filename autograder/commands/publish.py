@@ -21,7 +21,7 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
     """
     from autograder.handout import publish as handout
     from autograder.release.build import build
-    from autograder.release.folder import released_files
+    from autograder.release.folder import is_released
 
     if not course.folder("source").is_dir():
         raise CourseError(
@@ -35,6 +35,6 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
         for link in filter(Path.is_symlink, sorted(top.rglob("[!.]*"))):
             click.echo(f"{link} is a link, so it was left out. Put a copy in its place.")
     for hw in sorted(set(names) & set(course.assignments())):
-        if build(course, hw).files != released_files(course, hw):
+        if not is_released(course, hw, build(course, hw).files):
             click.echo(f"{hw} lacks its master's changes. Run `olscourse release {hw}`, then this.")
     click.echo("Zip it, or push it to a repository of its own. Its README has the students' steps.")

@@ -25,7 +25,7 @@ def scratch_course(real: Course, hw: str, folder: Path) -> Course:
     places = {f"{step}_directory": step for step in STEPS} | {
         "root": str(folder),
         "course_id": "demo",
-        "db_url": f"sqlite:///{folder / 'gradebook.db'}",
+        "db_url": "sqlite:///gradebook.db",
         "directory_structure": STRUCTURE,
         "ignore": real.ignored,
     }

@@ -3,14 +3,12 @@
 import logging
 from contextlib import chdir
 from copy import deepcopy
-from pathlib import Path
 
 import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import find_all_files
 
 from autograder.course import Course
 
@@ -30,11 +28,6 @@ class Generator:
         self._exporter = NotebookExporter(config=converter.config, log=SILENT)
         for step in converter.preprocessors:
             self._exporter.register_preprocessor(step)
-
-    def other_files(self, hw: str) -> list[Path]:
-        """The files that are released as they are."""
-        found = find_all_files(str(self.course.source(hw)), [*self.course.ignored, "*.ipynb"])
-        return sorted(map(Path, found))
 
     def student_version(self, hw: str, name: str, master: NotebookNode) -> NotebookNode:
         resources = {

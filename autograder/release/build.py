@@ -31,7 +31,6 @@ class Build:
 def build(course: Course, hw: str) -> Build:
     generator = Generator(course)
     kinds = course_markers(course)
-    source = course.source(hw)
     made = Build()
 
     masters: dict[str, NotebookNode] = {}
@@ -65,10 +64,10 @@ def build(course: Course, hw: str) -> Build:
                 Problem(file, cell_name(notebook, index), cause)
                 for index, cause in point_faults(notebook, total)
             ]
-    for path in generator.other_files(hw):
-        file = path.relative_to(source).as_posix()
-        made.files[file] = path.read_bytes()
-        made.problems += file_leaks(file, made.files[file], secrets, kinds)
+    shown = "\n".join(cell.source for notebook in released.values() for cell in notebook.cells)
+    for file, content in course.other_files(hw).items():
+        made.files[file] = content
+        made.problems += file_leaks(file, content, secrets, kinds, shown)
     return made
 
 

@@ -15,6 +15,18 @@ def released_files(course: Course, hw: str) -> dict[str, bytes]:
     }
 
 
+def is_released(course: Course, hw: str, files: dict[str, bytes]) -> bool:
+    """Whether release/ holds these files, with whichever line endings git has given them."""
+
+    def plain(files: dict[str, bytes]) -> dict[str, bytes]:
+        return {
+            name: content if b"\0" in content else content.replace(b"\r\n", b"\n")
+            for name, content in files.items()
+        }
+
+    return plain(files) == plain(released_files(course, hw))
+
+
 def write_release(course: Course, hw: str, files: dict[str, bytes]) -> None:
     """Builds the new folder beside the old one and swaps them, so it is never half written."""
     folder = course.release(hw)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
@@ -59,9 +60,12 @@ def notebook_leaks(file: str, released: NotebookNode, secrets: list[Secret]) -> 
 
 
 def file_leaks(
-    file: str, content: bytes, secrets: list[Secret], kinds: list[Markers]
+    file: str, content: bytes, secrets: list[Secret], kinds: list[Markers], shown: str
 ) -> Iterator[Problem]:
-    """nbgrader copies every other file as it is: a backup or an export of the master too."""
+    """nbgrader copies every other file as it is: a backup or an export of the master too.
+
+    `shown` is the text of the released notebooks. A file that they name is meant to go out.
+    """
     text = readable_text(content)
     found = _copies(_searchable(text), secrets)
     found += [
@@ -69,7 +73,8 @@ def file_leaks(
         for markers in kinds
         if markers.begin in text
     ]
-    if TELLING_NAME.search(file):
+    is_named = re.search(rf"(?<![\w-]){re.escape(file.rpartition('/')[2])}", unquote(shown))
+    if TELLING_NAME.search(file) and not is_named:
         found.append(
             "students would get this file, whose name suggests answers and whose text cannot be "
             "searched. Move it out of the folder, or rename it."

@@ -53,21 +53,25 @@ def point_faults(notebook: NotebookNode, homework_total: float) -> Iterator[tupl
     ]
     sections = []
     for position, (start, level, title) in enumerate(headings):
-        later = (index for index, other, _ in headings[position + 1 :] if other <= level)
-        end = next(later, len(points))
-        sections.append((start, end, title, sum(points[start:end])))
-
-    for start, _, title, carried in sections:
-        stated = IN_HEADING.search(title)
-        if stated and not math.isclose(float(stated[1]), carried):
-            yield start, _mismatch(title, "the cells under it", carried)
+        later = [(index, text) for index, other, text in headings[position + 1 :] if other <= level]
+        end = next((index for index, _ in later), len(points))
+        carried = sum(points[start:end])
+        sections.append((start, end, carried))
+        if stated := IN_HEADING.search(title):
+            # It may also speak for the headings after it that state no points, or be a title.
+            stop = next((index for index, text in later if IN_HEADING.search(text)), len(points))
+            meant = [carried, sum(points[start:stop])]
+            if not any(points[:end]):
+                meant += [sum(points), homework_total]
+            if not any(math.isclose(float(stated[1]), total) for total in meant):
+                yield start, _mismatch(title, "the cells under it", carried)
 
     graded = [index for index, worth in enumerate(points) if worth]
     for index, text in texts.items():
         if graded and graded[0] <= index <= graded[-1]:
             continue
         meant = [sum(points), homework_total]
-        meant += [carried for start, end, _, carried in sections if start <= index < end]
+        meant += [carried for start, end, carried in sections if start <= index < end]
         for match in TOTAL.finditer(NOT_A_TOTAL.sub("", text)):
             total = float(next(number for number in match.groups() if number))
             if not any(math.isclose(total, carried) for carried in meant):

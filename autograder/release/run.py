@@ -8,7 +8,7 @@ from autograder.engine.types import Limits
 from autograder.grading.records import sync_assignment
 from autograder.master import Master
 from autograder.reading import read_master
-from autograder.release.folder import released_files, write_release
+from autograder.release.folder import is_released, write_release
 from autograder.release.problems import Problem, refuse
 from autograder.release.soundness import try_out
 
@@ -33,7 +33,7 @@ def prove(course: Course, hw: str, limits: Limits) -> Proven:
     master = read_master(course, hw)
     problems, warnings = try_out(master, made.files, limits)
     refuse(course, hw, problems)
-    return Proven(master, made.files, made.files != released_files(course, hw), warnings)
+    return Proven(master, made.files, not is_released(course, hw, made.files), warnings)
 
 
 def release_homework(course: Course, hw: str, limits: Limits) -> Proven:

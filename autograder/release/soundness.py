@@ -1,8 +1,10 @@
 """Grades the master's answers and the blank notebook, just as a student's will be graded."""
 
 import math
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from autograder.engine.types import Limits
 from autograder.grading.submission import grade_submission
@@ -29,8 +31,25 @@ def try_out(
 
     with ThreadPoolExecutor() as pool:
         best, blank = pool.map(grade, [solved, released])
-    problems = [problem for book in master.notebooks for problem in _problems(book, best, blank)]
-    return problems, [error for book in master.notebooks for error in _raised(book, best)]
+    problems, warnings = [], []
+    for book in master.notebooks:
+        own_file = _completed_by_students(master, book)
+        problems += _problems(book, best, blank, has_answers=not own_file)
+        if own_file:
+            cause = f"students complete {own_file}, so its tests are not proven to pass."
+            warnings.append(Problem(_file(book), "", cause))
+        else:
+            warnings += _raised(book, best)
+    return problems, warnings
+
+
+def _completed_by_students(master: Master, book: MasterNotebook) -> str:
+    """A file that the notebook uses and students edit. It goes out as it is, so has no answers."""
+    code = "\n".join(cell.source for cell in book.cells if cell.cell_type == "code")
+    used = (
+        file for file in master.editable if re.search(rf"\b{re.escape(Path(file).stem)}\b", code)
+    )
+    return next(used, "")
 
 
 def _raised(book: MasterNotebook, best: Result) -> Iterator[Problem]:
@@ -41,7 +60,7 @@ def _raised(book: MasterNotebook, best: Result) -> Iterator[Problem]:
             yield Problem(_file(book), f"cell {number} ({cell.id})", cause)
 
 
-def _problems(book: MasterNotebook, best: Result, blank: Result) -> Iterator[Problem]:
+def _problems(book: MasterNotebook, best: Result, blank: Result, has_answers: bool) -> Iterator[Problem]:
     solved, untouched = best.cells(book.name), blank.cells(book.name)
     if book.cells and not solved:
         yield Problem(_file(book), "", f"it cannot be graded. {' '.join(best.notes)}")
@@ -56,7 +75,7 @@ def _problems(book: MasterNotebook, best: Result, blank: Result) -> Iterator[Pro
         elif cell.kind != "test":
             if not first_error and (error := _error(run)):
                 first_error = f"Before it, {place} raised {error}"
-        elif not math.isclose(run.score or 0, cell.points) or _error(run):
+        elif has_answers and (not math.isclose(run.score or 0, cell.points) or _error(run)):
             earns = f"the master's answers earn {run.score or 0:g} of {cell.points:g} points."
             causes = [earns, _error(run), *_complaints(run), first_error]
             yield Problem(_file(book), place, " ".join(filter(None, causes)))

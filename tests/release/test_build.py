@@ -211,6 +211,28 @@ def test_a_heading_must_state_its_own_points(tmp_path):
     assert "cell 3" in found and "carry 6 points" in found
 
 
+@pytest.mark.parametrize(
+    ("title", "first", "second", "sound"),
+    [
+        ("## Squares (10 points)", "## One (6 points)", "## Two (4 points)", True),
+        ("## Squares (12 points)", "## One (6 points)", "## Two (4 points)", False),
+        ("Squares", "# Squares (10 points)", "# Outliers", True),
+        ("Squares", "## One (10 points)", "## Two (4 points)", False),
+    ],
+)
+def test_a_heading_may_speak_for_those_after_it(tmp_path, title, first, second, sound):
+    master = cells()
+    master["title"].source, master["first"].source, master["second"].source = title, first, second
+    assert (problems(tmp_path, master) == []) == sound
+
+
+def test_a_picture_that_the_question_shows_may_have_any_name(tmp_path):
+    course = write_course(tmp_path, changed("first", "Compute", "![](my%20solution.png) Compute"))
+    for name in ("my solution.png", "solution 2.png"):
+        (course.source("squares") / name).write_bytes(b"\x89PNG")
+    assert [found.file for found in build(course, "squares").problems] == ["solution 2.png"]
+
+
 def test_points_of_a_scatter_are_not_marks(tmp_path):
     master = changed("first", " (6 points)", " of 3 points\n\nThe plot has 50 points.")
     assert problems(tmp_path, master) == []

@@ -9,7 +9,7 @@ from nbformat import v4
 from autograder.cli import main
 from autograder.nbgrader_api.gradebook import open_gradebook
 from autograder.release.build import build
-from autograder.release.folder import released_files
+from autograder.release.folder import is_released, released_files
 from tests.release.masters import HIDDEN, REPOSITORY, cells, graded, write_course
 
 
@@ -23,7 +23,7 @@ def release(course, *arguments):
 def test_the_committed_release_is_not_stale(hw):
     made = build(REPOSITORY, hw)
     assert made.problems == []
-    assert made.files == released_files(REPOSITORY, hw), f"Run `olscourse release {hw}`"
+    assert is_released(REPOSITORY, hw, made.files), f"Run `olscourse release {hw}`"
 
 
 def test_every_committed_release_has_a_master():
@@ -114,3 +114,26 @@ def test_an_error_that_costs_no_point_is_pointed_out(tmp_path):
     result = release(write_course(tmp_path, cells() | {"extra": v4.new_code_cell("1 / 0")}))
     assert result.exit_code == 0
     assert "cell 8" in result.output and "ZeroDivisionError" in result.output
+
+
+def test_a_checkout_with_windows_line_endings_is_up_to_date(tmp_path):
+    course = write_course(tmp_path)
+    (course.source("squares") / "data.csv").write_bytes(b"x\n1\n")
+    release(course)
+    for path in tmp_path.glob("*/squares/*.*"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert release(course, "--check").exit_code == 0
+
+
+def test_answers_may_belong_in_a_file_that_students_complete(tmp_path):
+    master = cells()
+    master["answer"] = v4.new_code_cell("from mine import mean_square")
+    config = "c.Autograde.exclude_overwriting = {'squares': ['mine.py']}"
+    course = write_course(tmp_path, master, config)
+    (course.source("squares") / "mine.py").write_text("def mean_square(values):\n    pass")
+    result = release(course)
+    assert result.exit_code == 0 and "students complete mine.py" in result.output
+
+    solved = "def mean_square(values):\n    return sum(x * x for x in values) / len(values)"
+    (course.source("squares") / "mine.py").write_text(solved)
+    assert "a blank notebook earns 6" in release(course).output

@@ -1,0 +1,29 @@
+"""Folders whose names mean something in a URL, a glob pattern or a regular expression."""
+
+from tests.grading.courses import grade, gradebook_scores, hand_in, make_course, mark, table
+from tests.lms.helpers import run
+
+ODD = "what? [v2] 100%41 #1 {x} (é) *&'"
+
+
+def test_a_course_stays_inside_its_folder(tmp_path):
+    hw = "lab [v2]"
+    course = make_course(tmp_path / ODD, hw=hw, plugged_in=True)
+    assert "is sound" in run(course.root, "release", hw)
+    assert [path.name for path in course.release(hw).iterdir()] == [f"{hw}.ipynb"]
+    hand_in(course, "ann [1]", hw=hw)
+    run(course.root, "grade", hw)
+    run(course.root, "export", hw, "--to", "csv")
+    assert table(course, hw)["ann [1]"]["score"] == "7"
+    assert gradebook_scores(course, hw) == {"ann [1]": 7}
+    assert (course.root / "gradebook.db").is_file()
+    assert [path.name for path in tmp_path.iterdir()] == [ODD]
+
+
+def test_a_gradebook_that_was_kept_outside_is_brought_home(tmp_path):
+    course = make_course(tmp_path / "what?")
+    hand_in(course, "ann")
+    grade(course)
+    mark(course, "ann", "why", 2)
+    (course.root / "gradebook.db").rename(tmp_path / "what")
+    assert grade(course).grades[0].score == 9

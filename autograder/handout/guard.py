@@ -8,14 +8,18 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.markers import course_markers, marker_faults
 from autograder.nbgrader_api.checksum import checksum
-from autograder.release.leaks import file_leaks
+from autograder.release.leaks import file_leaks, name_leaks
 
 
 def check_no_solutions(course: Course, path: Path) -> None:
     """Refuse a master copied here by mistake, or a student version that someone has filled in."""
     kinds = course_markers(course)
     if path.suffix != ".ipynb":
-        for problem in file_leaks(str(path), path.read_bytes(), [], kinds):
+        folders = [folder for folder in path.parents if folder.is_relative_to(course.root)]
+        notebooks = [notebook for folder in folders for notebook in folder.glob("*.ipynb")]
+        shown = "\n".join(notebook.read_text("utf-8", "replace") for notebook in notebooks)
+        leaks = file_leaks(str(path), path.read_bytes(), [], kinds)
+        for problem in [*leaks, *name_leaks(str(path), shown)]:
             raise CourseError(f"Nothing was published. {problem}")
         return
     try:

@@ -91,9 +91,8 @@ class Record:
         if not (current := self.current(student)):
             return []
         made = self.attempts[student]
-        notes = (
-            ["Canvas marks this as late."] if current.late and current.source == "canvas" else []
-        )
+        flagged = current.late and current.source == "canvas"
+        notes = ["Canvas marks this as late."] if flagged else []
         if current.source == "brightspace" and not current.time:
             notes.append("Brightspace's date could not be read, so lateness is unknown.")
         if current != made[-1] and made[-1].has_notebook:

@@ -43,7 +43,7 @@ def gradebook_url(course: Course) -> URL:
 
 
 def _bring_home(url: URL) -> None:
-    """nbgrader cuts a path at its first `?`, so the gradebook of `what?/` may be the file `what`."""
+    """nbgrader cuts a path at a `?`, so the gradebook of `what?/` may be the file `what`."""
     home = Path(url.database or "")
     stray = Path(str(home).partition("?")[0])
     if url.get_backend_name() == "sqlite" and stray.is_file() and not home.exists():

@@ -43,6 +43,7 @@ def grant_extension(course: Course, hw: str, student: str, hours: float) -> date
             )
         # nbgrader keeps an extension on the submission, which may not have been graded yet.
         gradebook.update_or_create_student(student)
-        submission = gradebook.update_or_create_submission(hw, student)
+        with gradebook.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-made rows
+            submission = gradebook.update_or_create_submission(hw, student)
         gradebook.grant_extension(hw, student, hours=hours)
         return submission.duedate

@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from autograder.course import Course
 from autograder.markers import Markers, course_markers, marker_faults
 from autograder.nbgrader_api.generate import Generator
-from autograder.release.leaks import file_leaks, notebook_leaks, secrets_of
+from autograder.release.leaks import file_leaks, name_leaks, notebook_leaks, secrets_of
 from autograder.release.points import cell_points, point_faults
 from autograder.release.problems import Problem, cell_name
 
@@ -67,7 +67,7 @@ def build(course: Course, hw: str) -> Build:
     shown = "\n".join(cell.source for notebook in released.values() for cell in notebook.cells)
     for file, content in course.other_files(hw).items():
         made.files[file] = content
-        made.problems += file_leaks(file, content, secrets, kinds, shown)
+        made.problems += [*file_leaks(file, content, secrets, kinds), *name_leaks(file, shown)][:1]
     return made
 
 

@@ -60,12 +60,9 @@ def notebook_leaks(file: str, released: NotebookNode, secrets: list[Secret]) -> 
 
 
 def file_leaks(
-    file: str, content: bytes, secrets: list[Secret], kinds: list[Markers], shown: str
+    file: str, content: bytes, secrets: list[Secret], kinds: list[Markers]
 ) -> Iterator[Problem]:
-    """nbgrader copies every other file as it is: a backup or an export of the master too.
-
-    `shown` is the text of the released notebooks. A file that they name is meant to go out.
-    """
+    """nbgrader copies every other file as it is: a backup or an export of the master too."""
     text = readable_text(content)
     found = _copies(_searchable(text), secrets)
     found += [
@@ -73,14 +70,19 @@ def file_leaks(
         for markers in kinds
         if markers.begin in text
     ]
-    is_named = re.search(rf"(?<![\w-]){re.escape(file.rpartition('/')[2])}", unquote(shown))
-    if TELLING_NAME.search(file) and not is_named:
-        found.append(
+    if found:
+        yield Problem(file, "", found[0])
+
+
+def name_leaks(file: str, shown: str) -> Iterator[Problem]:
+    """A file that `shown`, the text of the released notebooks, mentions is meant to go out."""
+    mention = rf"(?<![\w-]){re.escape(file.rpartition('/')[2])}"
+    if TELLING_NAME.search(file) and not re.search(mention, unquote(shown)):
+        cause = (
             "students would get this file, whose name suggests answers and whose text cannot be "
             "searched. Move it out of the folder, or rename it."
         )
-    if found:
-        yield Problem(file, "", found[0])
+        yield Problem(file, "", cause)
 
 
 def _copies(text: str, secrets: list[Secret]) -> list[str]:

@@ -31,7 +31,8 @@ def try_out(
 
     with ThreadPoolExecutor() as pool:
         best, blank = pool.map(grade, [solved, released])
-    problems, warnings = [], []
+    problems: list[Problem] = []
+    warnings: list[Problem] = []
     for book in master.notebooks:
         own_file = _completed_by_students(master, book)
         problems += _problems(book, best, blank, has_answers=not own_file)

@@ -39,6 +39,7 @@ class Result:
     status: Status
     notes: tuple[str, ...]
     notebooks: dict[str, tuple[Cell, ...]]
+    provisional: bool = False  # it met a limit by the wall clock, which it may not meet again
 
     def cells(self, notebook: str) -> dict[str, Cell]:
         """A notebook's cells by id, in order. Empty if it was not handed in."""

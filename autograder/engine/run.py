@@ -2,7 +2,6 @@
 
 import functools
 import sys
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from autograder.engine.plan.master import plan_master
 from autograder.engine.plan.memory import may_remember
 from autograder.engine.sandbox import launch
 from autograder.engine.sandbox.attempt import Attempt, attempt
+from autograder.engine.sandbox.clock import Clock
 from autograder.engine.types import Cell, CellRun, Limits, Problem
 from autograder.errors import cannot_confine
 
@@ -23,6 +23,7 @@ DEFAULT_LIMITS = Limits()
 NO_FILES: Mapping[str, bytes] = MappingProxyType({})
 MESSAGES = {
     "timeout": "ran for more than {0.cell_seconds:g} seconds and was stopped",
+    "asleep": "slept or waited for more than {0.sleep_seconds:g} seconds and was stopped",
     "overtime": "was not finished within the notebook's {0.notebook_seconds:g} seconds",
     "crash": "crashed Python or made it exit",
     "memory": "needed more than {0.memory_mb} MB of memory and was stopped",
@@ -64,17 +65,17 @@ def run_notebook(
 
 def _finish(job: Job, start: Callable[..., Attempt]) -> tuple[Job, Attempt]:
     """Make attempts until one reaches the end. Returns the job with all that was learnt."""
-    deadline = time.monotonic() + job.limits.notebook_seconds
+    clock = Clock()
     total = Attempt()
     while True:
-        latest = start(job, deadline=deadline)
+        latest = start(job, clock=clock)
         total.runs |= latest.runs
         total.problems = latest.problems | total.problems
         total.exposure = latest.exposure
         job = replace(job, slow=frozenset(total.problems))
         if latest.fatal is None:
             return job, total
-        if latest.fatal in job.skipped or time.monotonic() > deadline:
+        if latest.fatal in job.skipped or clock.spent.excess(job.limits.notebook_seconds):
             unrun = set(range(len(job.steps))) - set(total.runs)
             total.problems = dict.fromkeys(unrun, "overtime") | total.problems
             return replace(job, skipped=frozenset(total.problems)), total
@@ -150,6 +151,6 @@ def _cell_run(cell: Cell, run: dict[str, Any], kind: str | None, limits: Limits)
     kind = kind or run.get("problem")
     problem = None
     if kind:
-        problem = Problem(kind, MESSAGES[kind].format(limits))  # type: ignore[arg-type]
+        problem = Problem(kind, MESSAGES[kind].format(limits))
     outcomes = run.get("outcomes", [])
     return CellRun(cell.id, outputs, score if cell.role == "test" else None, outcomes, problem)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 MB = 2**20
+SLEEP_FACTOR = 5  # code may sleep this many times as long as it may compute
 
 Role = Literal["setup", "answer", "scratch", "test"]
 Output = dict[str, Any]  # one output of a code cell, in nbformat's shape
@@ -28,11 +29,15 @@ class Cell:
 class Limits:
     """What one submission may use."""
 
-    cell_seconds: float = 30
+    cell_seconds: float = 30  # of CPU time
     memory_mb: int = 2048
     processes: int = 64  # threads count too
     disk_mb: int = 256
     output_mb: float = 2  # of text from one cell
+
+    @property
+    def sleep_seconds(self) -> float:
+        return SLEEP_FACTOR * self.cell_seconds
 
     @property
     def notebook_seconds(self) -> float:
@@ -43,7 +48,7 @@ class Limits:
 class Problem:
     """Why a TA should look at a cell. The message reads on from the cell's name."""
 
-    kind: Literal["timeout", "overtime", "crash", "memory", "processes", "disk", "output", "score"]
+    kind: str  # a key of `run.MESSAGES`
     message: str
 
 

@@ -128,7 +128,7 @@ def _chosen(course: Course, hw: str, students: Collection[str] | None) -> list[s
 
 def _is_stale(work: Work, master: Master, limits: engine.Limits) -> bool:
     stored = work.stored
-    if stored is None or work.submission is None:
+    if stored is None or work.submission is None or stored.result.provisional:
         return True
     now = (master.fingerprint, work.submission.fingerprint, code_fingerprint())
     met_a_limit = any(cell.problem for cells in stored.result.notebooks.values() for cell in cells)

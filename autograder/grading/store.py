@@ -41,7 +41,7 @@ def load(path: Path) -> Stored | None:
         return None
     result = record["result"]
     notebooks = {name: tuple(map(_cell, cells)) for name, cells in result["notebooks"].items()}
-    record["result"] = Result(result["status"], tuple(result["notes"]), notebooks)
+    record["result"] = Result(**result | {"notes": tuple(result["notes"]), "notebooks": notebooks})
     return Stored(**record)
 
 

@@ -10,7 +10,7 @@ from autograder.grading.reach import out_of_reach
 from autograder.master import GRADED, Master, MasterNotebook
 from autograder.notebooks import MAX_BYTES
 from autograder.pages.markup import pictures_in
-from autograder.results import Cell, Result
+from autograder.results import Cell, Result, Status
 from autograder.submission.archives import unpack
 from autograder.submission.find import find_notebooks
 from autograder.submission.folder import Submission
@@ -39,7 +39,7 @@ def grade_submission(
     if not found.chosen:
         return Result("unreadable", tuple(found.notes), {})
 
-    notebooks = {}
+    notebooks, provisional = {}, False
     for notebook in master.notebooks:
         if (candidate := found.chosen.get(notebook.name)) is None:
             continue
@@ -58,6 +58,7 @@ def grade_submission(
             student_files=files,
             hidden_markers=master.hidden_markers,
         )
+        provisional |= any(run.problem and run.problem.kind == "asleep" for run in runs)
         by_id = {run.id: run for run in runs}
         cells = tuple(_graded(cell, by_id.get(cell.id)) for cell in candidate.repaired.cells)
         notebooks[notebook.name] = tuple(_with_pictures(cells, master.files | files))
@@ -73,7 +74,8 @@ def grade_submission(
         found.notes[:0] = [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]
         found.review |= bool(doubts)
-    return Result("review" if found.review else "graded", tuple(found.notes), notebooks)
+    status: Status = "review" if found.review else "graded"
+    return Result(status, tuple(found.notes), notebooks, provisional)
 
 
 def _code(notebook: MasterNotebook, cells: list[Cell]) -> list[engine.Cell]:

@@ -41,6 +41,12 @@ def graded(visible="", hidden="", points=1):
     return Cell("", "test", "", source, points)
 
 
+def computing(seconds):
+    """Code that uses this much CPU time."""
+    end = f"import time\nend = time.process_time() + {seconds}"
+    return f"{end}\nwhile time.process_time() < end: pass"
+
+
 def run(*cells, files=None, student_files=None, sandbox=CONFINED, **limits):
     cells = [dataclasses.replace(cell, id=f"cell{i}") for i, cell in enumerate(cells)]
     return run_notebook(

@@ -99,8 +99,9 @@ while True:
 """
 RUNAWAYS = {
     "loop": ("while True: pass", "timeout"),
-    "sleep": ("import time; time.sleep(1000)", "timeout"),
+    "sleep": ("import time; time.sleep(1000)", "asleep"),
     "stubborn": (f"exec({STUBBORN!r})", "timeout"),
+    "child": ("import subprocess; subprocess.run('while :; do :; done', shell=True)", "timeout"),
     "flood": ("while True: print('x' * 1000)", "timeout"),
     "exit": ("import os; os._exit(0)", "crash"),
     "segfault": ("import ctypes; ctypes.string_at(0)", "crash"),
@@ -112,7 +113,8 @@ RUNAWAYS = {
 
 
 def limits_for(kind):
-    return {"cell_seconds": 2 if kind == "timeout" else 60, "memory_mb": 400, "disk_mb": 20}
+    seconds = 0.4 if kind in ("timeout", "asleep") else 60
+    return {"cell_seconds": seconds, "memory_mb": 400, "disk_mb": 20}
 
 
 @pytest.mark.parametrize("name", RUNAWAYS)
@@ -149,7 +151,7 @@ def test_a_test_that_never_ends_costs_only_itself():
         graded("list(f())"),
         graded(STUBBORN),
         graded("assert next(f()) == 0"),
-        cell_seconds=1.5,
+        cell_seconds=0.4,
     )
     assert (scores(runs), problems(runs)) == ([0, 0, 0, 1], dict.fromkeys([0, 2, 3], "timeout"))
 
@@ -225,7 +227,6 @@ def test_nonsense_on_the_connection_is_a_crash_of_that_cell():
 
 
 def test_a_notebook_that_runs_out_of_time_keeps_what_it_had_earned(monkeypatch):
-    monkeypatch.setattr("autograder.engine.Limits.notebook_seconds", 4)
-    run(scratch("1"))  # the template's start is not part of this
+    monkeypatch.setattr("autograder.engine.Limits.notebook_seconds", 1)
     runs = run(answer("x = 1"), graded("assert x"), scratch("while True: pass"), graded("assert x"))
     assert (scores(runs), problems(runs)) == ([1, 0], {2: "timeout", 3: "overtime"})

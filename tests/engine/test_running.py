@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +11,16 @@ import pytest
 from autograder.engine import shut_down
 from autograder.engine.sandbox import launch
 from autograder.errors import CourseError
-from tests.engine.notebooks import answer, graded, printed, problems, run, scores, scratch
+from tests.engine.notebooks import (
+    answer,
+    computing,
+    graded,
+    printed,
+    problems,
+    run,
+    scores,
+    scratch,
+)
 
 CHANCE = """
 import random, numpy as np, pandas as pd
@@ -36,8 +46,22 @@ def test_without_fork_the_results_are_the_same(monkeypatch):
 def test_without_fork_or_confinement_a_runaway_is_stopped(monkeypatch):
     monkeypatch.setattr(launch, "can_fork", lambda: False)
     cells = [scratch("while True: pass"), answer("x = 1"), graded("assert x == 1")]
-    runs = run(*cells, sandbox=False, cell_seconds=2)
+    runs = run(*cells, sandbox=False, cell_seconds=0.5)
     assert (scores(runs), problems(runs)) == ([1], {0: "timeout"})
+
+
+@pytest.mark.skipif("sys.platform != 'linux'")
+def test_waiting_for_a_busy_core_is_charged_to_neither_process():
+    """Each cell needs a third of its limit, and gets a tenth of a core."""
+    work = f"import os\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n{computing(0.2)}"
+    cells = [answer(work, master=""), graded(work)]
+    with ThreadPoolExecutor(10) as threads:
+        everyone = list(threads.map(lambda _: run(*cells, cell_seconds=0.6), range(10)))
+    assert [(scores(runs), problems(runs)) for runs in everyone] == [([1], {})] * 10
+
+
+def test_code_may_sleep_for_longer_than_it_may_compute():
+    assert problems(run(scratch("import time; time.sleep(1)"), cell_seconds=0.4)) == {}
 
 
 def test_many_threads_at_once():

@@ -14,6 +14,7 @@ from autograder.grading.pool import local_pool
 from autograder.grading.records import refresh
 from autograder.grading.summary import summary
 from autograder.nbgrader_api.gradebook import open_gradebook
+from tests.engine.notebooks import computing
 from tests.grading.courses import (
     averages,
     find,
@@ -152,10 +153,18 @@ def test_deleted_outputs_are_written_again_without_running_code(marked):
 
 def test_a_longer_timeout_reruns_only_those_who_met_it(course):
     hand_in(course, "quick", "")
-    hand_in(course, "slow", spread="import time\ntime.sleep(1.5)\nspread = 8")
-    assert grade(course, limits=engine.Limits(cell_seconds=1)).grades[1].status == "review"
+    hand_in(course, "slow", spread=f"{computing(1.5)}\nspread = 8")
+    assert grade(course, limits=engine.Limits(cell_seconds=0.5)).grades[1].status == "review"
     run = grade(course)
     assert (run.graded, run.grades[1].status, run.grades[1].score) == (["slow"], "graded", 7)
+
+
+def test_whoever_met_the_wall_limit_is_graded_again(course):
+    hand_in(course, "asleep", spread="import time\ntime.sleep(1000)")
+    hand_in(course, "looping", spread="while True: pass")
+    limits = engine.Limits(cell_seconds=0.3)
+    assert [each.status for each in grade(course, limits=limits).grades] == ["review"] * 2
+    assert grade(course, limits=limits).graded == ["asleep"]
 
 
 def test_lateness_follows_the_deadline_extensions_and_policy(marked):

@@ -19,6 +19,7 @@ from typing import Any
 
 from autograder.engine.job import Job
 from autograder.engine.sandbox import launch, usage
+from autograder.engine.sandbox.clock import Clock, Spent
 from autograder.engine.types import MB
 from autograder.engine.wire import channel
 from autograder.errors import CourseError
@@ -28,7 +29,7 @@ if sys.platform == "linux":
 
     from autograder.engine.sandbox import confine
 
-POLL = 0.1  # seconds between looks at memory, disk and processes
+POLL = 0.1  # seconds between looks at time, memory, disk and processes
 GRACE = 1.0  # seconds that an interrupted cell has in which to stop
 REPLAY = 2.0  # seconds for a cell that has already run out of time once
 
@@ -46,7 +47,7 @@ def attempt(
     files: Mapping[str, bytes],
     student_files: Mapping[str, bytes],
     sandbox: bool,
-    deadline: float,
+    clock: Clock,
 ) -> Attempt:
     launcher = launch.launcher()
     with ExitStack() as stack:
@@ -75,7 +76,7 @@ def attempt(
             }
             with suppress(channel.Disconnected):  # reported just below
                 channel.send(links[role], json.dumps(orders).encode())
-        watch = Watch(job, pids, links["judge"], deadline)
+        watch = Watch(job, pids, links["judge"], clock)
         stack.enter_context(watch.selector)
         for role, link in links.items():
             if gate := _await_start(link, sandbox):
@@ -109,19 +110,21 @@ def _await_start(link: socket.socket, sandbox: bool) -> "Listener | None":
 class Watch:
     """Collects the judge's reports, and stops any cell that passes a limit."""
 
-    def __init__(self, job: Job, pids: dict[str, int], judge: socket.socket, deadline: float):
-        self.job, self.pids, self.judge, self.deadline = job, pids, judge, deadline
+    def __init__(self, job: Job, pids: dict[str, int], judge: socket.socket, clock: Clock):
+        self.job, self.pids, self.judge, self.clock = job, pids, judge, clock
         self.selector = selectors.DefaultSelector()
         self.selector.register(judge, selectors.EVENT_READ)
         self.result = Attempt()
         self.finished = False
         self.cell: int | None = None
-        self.cell_deadline = deadline
+        self.allowed = 0.0  # seconds
+        self.since: Spent | None = None  # the first reading of the clock in this cell
         self.interrupted = False
 
     def run(self) -> Attempt:
         try:
             channel.send(self.judge, pickle.dumps(self.job))
+            self.clock.start()
             next_look = time.monotonic() + POLL
             while not self.finished:
                 events = self.selector.select(POLL)
@@ -142,11 +145,10 @@ class Watch:
     def _hear(self, kind: str, *parts: Any) -> None:
         if kind == "begin":
             (self.cell,) = parts
-            seconds = self.job.limits.cell_seconds
+            self.allowed = self.job.limits.cell_seconds
             if self.cell in self.job.slow:
-                seconds = min(seconds, REPLAY)
-            self.cell_deadline = min(time.monotonic() + seconds, self.deadline)
-            self.interrupted = False
+                self.allowed = min(self.allowed, REPLAY)
+            self.since, self.interrupted = None, False
         elif kind == "done":
             self.result.runs[parts[0]] = parts[1]
         elif kind == "fatal":
@@ -181,18 +183,19 @@ class Watch:
         job = self.job
         if self.cell is None:
             return
-        if kind := usage.excess(
-            self.pids["student"], job.student_folder, job.disk_allowed, job.limits
-        ):
+        theirs = usage.family(self.pids["student"])
+        spent = self.clock.read(theirs + usage.family(self.pids["judge"]))
+        self.since = self.since or spent
+        used = usage.excess(theirs, job.student_folder, job.disk_allowed, job.limits)
+        if kind := used or spent.excess(job.limits.notebook_seconds):
             self._stop(kind)
-        elif time.monotonic() < self.cell_deadline:
+        elif not (kind := (spent - self.since).excess(self.allowed)):
             pass
-        elif self.interrupted or sys.platform == "win32" or time.monotonic() > self.deadline:
-            self._stop("timeout")
+        elif self.interrupted or sys.platform == "win32":
+            self._stop(kind)
         else:
-            self.interrupted = True
-            self.result.problems[self.cell] = "timeout"
-            self.cell_deadline = time.monotonic() + GRACE
+            self.result.problems[self.cell] = kind
+            self.allowed, self.since, self.interrupted = min(GRACE, self.allowed), spent, True
             for role in ("judge", "student"):
                 with suppress(ProcessLookupError):
                     os.kill(self.pids[role], signal.SIGINT)

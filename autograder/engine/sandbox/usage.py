@@ -83,9 +83,8 @@ def deleted_files(members: list[psutil.Process]) -> int:
     return sum(sizes.values())
 
 
-def excess(pid: int, folder: Path, disk_allowed: int, limits: Limits) -> str:
+def excess(members: list[psutil.Process], folder: Path, disk_allowed: int, limits: Limits) -> str:
     """The limit that a process's family has passed, if any."""
-    members = family(pid)
     if tasks(members) > 2 * limits.processes:  # the gate allows for starts that overlap
         return "processes"
     if memory(members) > limits.memory_mb * MB:

@@ -96,6 +96,8 @@ def export(
         students = [student for student in students if student not in done.rowless]
     if to != "csv":
         _zip_feedback(record, to, students)
+    if kind.advice:
+        click.echo(kind.advice)
 
 
 def _settle_encoding(sheet: Sheet, to: str) -> None:
@@ -121,7 +123,9 @@ def _describe(done: Exported, record: Record) -> None:
     for title, reasons in {
         "Left as they were, with no final score": done.held,
         "Unmatched, so enter these by hand": done.unmatched,
+        "Not written, since the LMS would skip them": done.refused,
         "Exported as scored, but marked for review": review,
+        "Exported as scored, but never submitted": done.drafts,
         "Scores that change": done.replaced,
     }.items():
         labelled = {record.label(student): reason for student, reason in reasons.items()}
@@ -131,15 +135,16 @@ def _describe(done: Exported, record: Record) -> None:
 
 def _zip_feedback(record: Record, lms: str, students: list[str]) -> None:
     from autograder.lms.feedback import feedback_zip
+    from autograder.pages.as_notebook import as_notebook
 
-    content, included = feedback_zip(record, lms, students)
-    if included:
-        path = record.course.reports(record.hw) / f"{record.hw}-{lms}-feedback.zip"
+    content, absent = feedback_zip(record, lms, students, as_notebook)
+    show_reasons("Not in the feedback zip, so send what is in feedback/", absent)
+    path = record.course.reports(record.hw) / f"{record.hw}-{lms}-feedback.zip"
+    if included := len(students) - len(absent):
         write_whole(path, content)
-        reason = f"not collected from {lms.title()}; send what is in feedback/"
-        absent = dict.fromkeys(set(students) - set(included), reason)
-        show_reasons("Not in the feedback zip", absent)
-        click.echo(f"Wrote feedback for {counted(len(included), 'student')} to {path}")
+        click.echo(f"Wrote feedback for {counted(included, 'student')} to {path}")
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _to_exchange(course: Course, hw: str, students: list[str]) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from autograder.errors import CourseError
+from autograder.zips import has_more_entries
 
 MB = 1_000_000
 MAX_FILES = 50_000
@@ -114,12 +115,7 @@ def _zip_files(path: Path, stream: BinaryIO) -> list[File]:
 
 
 def _open_zip(path: Path, stream: BinaryIO) -> zipfile.ZipFile:
-    # zipfile lists every entry before it returns, so count their signatures first. Folders and
-    # students' own zips have them too, hence the margin.
-    entries = 0
-    while entries <= 5 * MAX_FILES and (block := stream.read(MB)):
-        entries += block.count(b"PK\x01\x02")
-    if entries > 5 * MAX_FILES:
+    if has_more_entries(stream, 5 * MAX_FILES):
         raise _too_many(path)
     try:
         # Canvas and macOS write UTF-8 names without saying so.

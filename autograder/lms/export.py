@@ -21,6 +21,8 @@ class Exported:
     written: list[Grade] = field(default_factory=list)
     held: dict[str, str] = field(default_factory=dict)  # student -> why their cell was left
     unmatched: dict[str, str] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)
+    drafts: dict[str, str] = field(default_factory=dict)
     rowless: set[str] = field(default_factory=set)  # the unmatched, final score or not
     replaced: dict[str, str] = field(default_factory=dict)
     idle: dict[str, str] = field(default_factory=dict)  # rows that no submission fits
@@ -94,12 +96,16 @@ def fill(
         elif (old := matcher.rows[places[student]][column.index].strip()).lower() in EXCUSED:
             done.held[student] = "excused in the LMS"
         else:
-            new = _points((grade.score or 0) * factor)
+            row, new = matcher.rows[places[student]], _points((grade.score or 0) * factor)
+            if reason := kind.refusal(sheet, row, column, float(new)):
+                done.refused[student] = f"scored {new}; {reason}"
+                continue
             if read_number(old) not in (None, float(new)):
                 done.replaced[student] = f"{old} becomes {new}"
+            if draft := kind.draft(row):
+                done.drafts[student] = draft
             # Excel takes semicolons where the decimal mark is a comma.
-            mark = "," if sheet.separator == ";" else "."
-            matcher.rows[places[student]][column.index] = new.replace(".", mark)
+            row[column.index] = new.replace(".", "," if sheet.separator == ";" else ".")
             done.written.append(grade)
     return done
 

@@ -3,10 +3,13 @@
 import io
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from autograder.course import RECEIPTS, SECRET, Course
-from autograder.lms.record import Record
+from autograder.lms.record import Attempt, Record
+
+CARRIERS = (".ipynb", ".zip", ".html")  # the kinds of file that can hold feedback, the best first
 
 
 def pages(course: Course, student: str, hw: str) -> list[Path]:
@@ -15,17 +18,51 @@ def pages(course: Course, student: str, hw: str) -> list[Path]:
     return [page for name in names if (page := course.feedback(student, hw) / name).is_file()]
 
 
-def feedback_zip(record: Record, lms: str, students: list[str]) -> tuple[bytes, list[str]]:
-    """The zip, and who is in it. A page takes the name that its student's upload came with."""
-    buffer, included = io.BytesIO(), []
+def feedback_zip(
+    record: Record, lms: str, students: list[str], as_notebook: Callable[[list[str]], str]
+) -> tuple[bytes, dict[str, str]]:
+    """The zip, and why any student is not in it. Names begin as those of the uploads did."""
+    files, absent = {}, {}
+    for student in students:
+        attempt, theirs = record.through(student, lms), pages(record.course, student, record.hw)
+        named = {f"{page.stem}-feedback.html": page.read_bytes() for page in theirs}
+        if not theirs:
+            absent[student] = "no feedback could be made"
+        elif not attempt:
+            absent[student] = f"not collected from {lms.title()}"
+        elif lms != "canvas":
+            files |= {attempt.prefix + name: page for name, page in named.items()}
+        else:
+            # Canvas gives the file the name of the student's upload, whatever we call it.
+            suffix = _upload_suffix(record, student, attempt)
+            name = f"{attempt.prefix}feedback{suffix}"
+            if suffix == ".ipynb":
+                files[name] = as_notebook([page.decode() for page in named.values()]).encode()
+            elif suffix == ".zip":
+                files[name] = _zip(named)
+            elif suffix == ".html":
+                files[name] = b"".join(named.values())
+            else:
+                absent[student] = "Canvas would give it a name under which it does not open"
+    return _zip(files), absent
+
+
+def _upload_suffix(record: Record, student: str, attempt: Attempt) -> str:
+    if not attempt.serial:  # a text entry or a link: Canvas has no upload to attach anything to
+        return ""
+    if attempt.upload:
+        return Path(attempt.upload).suffix.lower()
+    # Older records lack the name, which is in no doubt if the student has one kind of file.
+    kinds = {path.suffix.lower() for path in record.course.submitted(student, record.hw).iterdir()}
+    return kinds.pop() if len(kinds) == 1 else ""
+
+
+def _zip(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student in students:
-            attempt, theirs = record.through(student, lms), pages(record.course, student, record.hw)
-            if attempt and theirs:
-                included.append(student)
-                for page in theirs:
-                    archive.write(page, f"{attempt.prefix}{page.stem}-feedback.html")
-    return buffer.getvalue(), included
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def return_by_exchange(course: Course, hw: str, students: list[str]) -> dict[str, str]:

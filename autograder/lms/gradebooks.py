@@ -24,6 +24,7 @@ class Gradebook:
     separators = ",;\t"  # those that the importer takes
     own_id: tuple[str, ...] = ()  # the column with the id in the download's file names
     other_ids: tuple[str, ...] = ("student", "id", "student id", "username", "login", *EMAIL)
+    advice = ""  # for whoever uploads the file
 
     def is_header(self, row: Row, below: Row) -> bool:
         return find_column(row, *self.own_id, *self.other_ids) is not None
@@ -46,6 +47,14 @@ class Gradebook:
     def blank(self, students: dict[str, str]) -> Sheet | None:
         """A file for these ids and names, if the importer needs nothing else."""
         return None
+
+    def refusal(self, sheet: Sheet, row: Row, column: Column, score: float) -> str:
+        """Why the importer would skip this score, if it would."""
+        return ""
+
+    def draft(self, row: Row) -> str:
+        """The row's status, if it says that the work was uploaded and never submitted."""
+        return ""
 
 
 class Canvas(Gradebook):
@@ -98,6 +107,16 @@ class Moodle(Gradebook):
     separators = ","
     other_ids = ("ID number", "Username", *EMAIL)
     participant = re.compile(r"[^0-9]+([0-9]+)\s*")
+    no = re.compile("no|non|não|nee|nein|nej|nei|ne|nie|ei|hayır|нет|لا|否|いいえ", re.IGNORECASE)
+    unsubmitted = re.compile(
+        r"(Draft|Entwurf|Brouillon|Borrador|Bozza|Rascunho|Kladwerk|Черновик|مسودة|草稿|下書き)"
+        r" ?[(（].*?[)）]"
+    )
+    advice = (
+        "Upload the worksheet before the feedback. Moodle skips a row that has changed since you "
+        "downloaded the worksheet, and feedback changes it. If feedback went first, or Moodle is "
+        "not in English, tick 'Allow updating records that have been modified more recently'."
+    )
 
     def is_header(self, row: Row, below: Row) -> bool:
         if None not in (find_column(row, "Identifier"), find_column(row, "Grade")):
@@ -122,6 +141,21 @@ class Moodle(Gradebook):
                 "points and not by a scale, then download the worksheet again."
             )
         return [Column(grade, "", None if most is None else self._shared(sheet, most))]
+
+    def refusal(self, sheet: Sheet, row: Row, column: Column, score: float) -> str:
+        # After the grade come its maximum, perhaps a state of marking, and then this column.
+        n = sheet.column("Grade can be changed")
+        cells = row[column.index + 2 : column.index + 4] if n is None else [row[n]]
+        if any(self.no.fullmatch(cell.strip()) for cell in cells):
+            return "the grade cannot be changed: it is locked or overridden in Moodle's gradebook"
+        if score < 0:
+            return "Moodle takes nothing below 0"
+        if column.out_of and score > column.out_of:
+            return f"Moodle takes nothing above the maximum of {column.out_of:g}"
+        return ""
+
+    def draft(self, row: Row) -> str:
+        return next((found[0] for cell in row if (found := self.unsubmitted.match(cell))), "")
 
     def _shared(self, sheet: Sheet, index: int) -> float | None:
         values = {read_number(row[index]) for row in sheet.rows if row[index].strip()}

@@ -37,10 +37,7 @@ class Matcher:
         self.names = Index((squash(a + b) for a, b in pairs), (squash(b + a) for a, b in pairs))
         self.has_usernames = any(self._cells("Username"))
         self.has_names = any(first or last for first, last in pairs)
-        # A Moodle worksheet in any language has the student's name second, and a group's elsewhere.
-        n = sheet.column("Full name")
-        people = {cell for row in self.rows for cell in (row[1:2] if n is None else [row[n]])}
-        self.groups = {cell for row in self.rows for cell in row if cell} - people
+        self.groups = self._moodle_groups() if kind.name == "moodle" else set()
         numbered = [student for student in record.attempts if self.others.find(student)]
         self.numbers_agree = 2 * len(numbered) > len(record.attempts)
 
@@ -65,7 +62,7 @@ class Matcher:
         if attempt := self.record.through(student, self.kind.name):
             if attempt.source == "brightspace":
                 return self._brightspace(student, attempt)
-            return set() if self._is_group(student) else self.own.find(student)
+            return set() if student in self.groups else self.own.find(student)
         # One LMS's numbers mean nothing in another's gradebook.
         foreign = any(self.record.through(student, lms) for lms in NUMBERED_BY_THE_LMS)
         ids = [] if foreign and self.kind.name != "csv" else [student]
@@ -89,14 +86,35 @@ class Matcher:
         by_number = self.others.find(student) if self.numbers_agree else set()
         return by_username or (by_name & by_number) or by_name or by_number
 
-    def _is_group(self, student: str) -> bool:
-        """Moodle names a group's upload like a student's, with a number that could be one's."""
-        attempt = self.record.through(student, "moodle")
-        return attempt is not None and attempt.name in self.groups
+    def _moodle_groups(self) -> set[str]:
+        """The uploads that may be a group's. Its number could be a student's too.
+
+        Moodle drops punctuation from a folder's name, so only letters and digits are compared.
+        """
+        attempts = {s: self.record.through(s, "moodle") for s in self.record.attempts}
+        names = {student: _letters(a.name) for student, a in attempts.items() if a}
+        identifier, full_name = self.sheet.column("Identifier"), self.sheet.column("Full name")
+        if identifier is None:  # in another language, but in the same order
+            identifier, full_name = 0, 1
+        people = [] if full_name is None else [_letters(row[full_name]) for row in self.rows]
+
+        def is_named(student: str, n: int) -> bool:
+            """A folder ends in its student's name or, under blind marking, in Participant."""
+            blind = _letters(self.rows[n][identifier]).removesuffix(student)
+            return names[student].endswith(tuple(filter(None, [blind, *people[n : n + 1]])))
+
+        named = {s for s in names if any(is_named(s, n) for n in self.own.find(s))}
+        other_cells = {_letters(cell) for row in self.rows for cell in row if cell} - set(people)
+        listed = {student for student, name in names.items() if name in other_cells}
+        # A student's name may have changed or lost its accents, so doubt needs a sign of groups.
+        nobody_fits = people and not named and self.sheet.is_unicode
+        if listed or nobody_fits or self.sheet.column("Group") is not None:
+            return listed | (names.keys() - named)
+        return set()
 
     def _why_not(self, student: str) -> str:
-        if self._is_group(student):
-            return "a group's submission; enter its members' grades in Moodle"
+        if student in self.groups:
+            return "no row has its name and number; for a group's submission, grade each member"
         if student.startswith("anon_"):
             return "anonymous; Canvas imports no grades while grading is anonymous"
         if student.startswith("0") and self.own.find(
@@ -112,6 +130,10 @@ class Matcher:
     def _cells(self, title: str) -> list[str]:
         index = self.sheet.column(title)
         return ["" if index is None else row[index] for row in self.rows]
+
+
+def _letters(name: str) -> str:
+    return squash(unicodedata.normalize("NFC", name))
 
 
 def _key(value: str) -> str:

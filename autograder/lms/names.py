@@ -49,16 +49,17 @@ def canvas(text: str) -> Claim | None:
         return None
     name, prefix, file = (text[slice(*match.span(part))] for part in ("name", "prefix", "file"))
     serial, late = int(match["upload"] or 0), bool(match["late"])
-    return Claim(
-        match["user"], Attempt("canvas", name, f"{prefix}_", serial=serial, late=late), file
-    )
+    attempt = Attempt("canvas", name, f"{prefix}_", serial=serial, late=late, upload=file)
+    return Claim(match["user"], attempt, file)
 
 
 def moodle(text: str) -> Claim | None:
     match = MOODLE.fullmatch(text)
     if not match:
         return None
-    attempt = Attempt("moodle", match["name"], f"{match['person']}_assignsubmission_file/")
+    # Before 4.1 Moodle writes an underscore here, and ignores feedback that lacks it.
+    end = "" if match["file"] is None else "_"
+    attempt = Attempt("moodle", match["name"], f"{match['person']}_assignsubmission_file{end}/")
     return Claim(match["id"], attempt, match["file"] or "")
 
 

@@ -19,6 +19,7 @@ class Attempt:
     late: bool = False  # by Canvas's flag or, in the exchange, under `before_duedate`
     has_notebook: bool = False
     digest: str = ""
+    upload: str = ""  # the Canvas file that has the prefix; feedback arrives under this name
 
 
 class Record:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from autograder.course import RECEIPTS
 from autograder.errors import CourseError
 from autograder.lms.download import MAX_DEPTH, File
+from autograder.lms.feedback import CARRIERS
 from autograder.lms.names import BLACKBOARD_DETAILS, READERS, Claim
 from autograder.lms.record import Attempt
 
@@ -102,8 +103,11 @@ def _canvas_attempts(placed: list[Placed], notebooks: list[str]) -> list[Placed]
             attempts[item.student, age].append(item)
     merged = []
     for items in attempts.values():
-        newest = max((item.attempt for item in items), key=lambda attempt: attempt.serial)
-        merged += [replace(item, attempt=newest) for item in items]
+        uploads = sorted((item.attempt for item in items), key=lambda upload: -upload.serial)
+        # Feedback goes back under one upload's name, which had best be a notebook's.
+        fit = (u for suffix in CARRIERS for u in uploads if u.upload.lower().endswith(suffix))
+        attempt = replace(next(fit, uploads[0]), serial=uploads[0].serial)
+        merged += [replace(item, attempt=attempt) for item in items]
     return merged
 
 

@@ -26,9 +26,10 @@ def mathml(latex: str, display: bool = False) -> str:
     as_typed = f"<code>{escape(latex)}</code>"
     if len(latex) > LONGEST or DEFINITION.search(latex):
         return as_typed
-    latex = ALIGNED.sub(r"\\\1{align*}", WRAPPER.sub("", latex))
+    simpler = ALIGNED.sub(r"\\\1{align*}", WRAPPER.sub("", latex))
     try:
-        element = convert_to_element(latex, display="block" if display else "inline")
+        element = convert_to_element(simpler, display="block" if display else "inline")
+        element.set("alttext", latex.replace("<", r"\lt ").replace(">", r"\gt "))
         for operator in element.iter("mo"):
             if (operator.text or "").isalpha():  # a browser would space Var as widely as =
                 operator.attrib.update(lspace="0.1em", rspace="0.1em")

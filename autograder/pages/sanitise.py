@@ -10,7 +10,7 @@ MATHML = {
     *("msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"),
 }
 MATHML_ATTRIBUTES = {
-    *("accent", "columnalign", "display", "displaystyle", "fence", "form", "largeop"),
+    *("accent", "alttext", "columnalign", "display", "displaystyle", "fence", "form", "largeop"),
     *("linethickness", "lspace", "mathcolor", "mathvariant", "maxsize", "minsize"),
     *("movablelimits", "notation", "rspace", "scriptlevel", "stretchy", "width"),
 }

@@ -12,6 +12,7 @@ from autograder.submission.folder import (
     check_size,
     is_litter,
 )
+from autograder.zips import has_more_entries
 
 MAX_NAME = 250  # bytes; a longer name may not fit a file system
 
@@ -36,7 +37,7 @@ def unpack(submission: Submission) -> Submission:
 
 
 def _members(data: bytes, room: int, places: int) -> dict[str, bytes]:
-    if data.count(b"PK\x01\x02") > 10 * MAX_FILES:  # before zipfile lists them all
+    if has_more_entries(io.BytesIO(data), 10 * MAX_FILES):
         raise ValueError(f"it has more than {MAX_FILES:,} files")
     members: dict[str, bytes] = {}
     with zipfile.ZipFile(io.BytesIO(data)) as archive:

@@ -239,3 +239,49 @@ def test_the_plain_table_accounts_for_a_penalty():
         "10",
         "Late by 1 minute.",
     ]
+
+
+WORKSHEETS = {
+    "English": "Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed\n",
+    "German": "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung,Änderbar\n",
+}
+
+
+@pytest.mark.parametrize("language", WORKSHEETS)
+@pytest.mark.parametrize(
+    ("group", "folder"),
+    [
+        ("Group 1: Mon", "Group 1 Mon"),
+        ("lab_a/b", "lab ab"),
+        ("Q&A", "Qamp;A"),
+        ("Renamed since", "Group 7"),
+        ("The Ann Lee", "The Ann Lee"),
+    ],
+)
+def test_a_groups_number_is_never_taken_for_a_students(export, language, group, folder):
+    rows = f"Participant 11,Bo,-,{group},,10,Yes\nParticipant 12,Ann Lee,-,Other,,10,Yes\n"
+    done = export("moodle", WORKSHEETS[language] + rows, GRADES[1:], {"12": folder})
+    assert done.written == [] and done.rowless == {"12"}
+
+
+@pytest.mark.parametrize("name", ["Participant", "ONeil Ann Lee", "Ann Married-Name"])
+def test_a_student_keeps_their_row_under_blind_marking_or_another_name(export, name):
+    done = export("moodle", MOODLE, names={"11": "José Núñez", "12": name})
+    assert table(done) == cells(MOODLE.format(7.5, 10))
+
+
+@pytest.mark.parametrize(
+    ("language", "draft", "no"),
+    [("English", "Draft (not submitted)", "No"), ("German", "Entwurf (nicht abgegeben)", "Nein")],
+)
+def test_what_moodle_would_skip_is_not_called_written(export, language, draft, no):
+    roster = WORKSHEETS[language] + (
+        f"Participant 1,Al,{draft} - Graded,A,{{}},10,Ja\nParticipant 2,Bo,-,B,{{}},10,{no}\n"
+        "Participant 3,Cy,-,C,,10,Ja\nParticipant 4,Di,-,D,,10,Ja\n"
+    )
+    grades = [grade("1", 10), grade("2", 5), grade("3", 10.5), grade("4", 1, penalty=2)]
+    done = export("moodle", roster, grades, {"1": "Al", "2": "Bo", "3": "Cy", "4": "Di"})
+    assert table(done) == cells(roster.format(10, ""))
+    assert done.written == grades[:1] and done.drafts == {"1": draft}
+    assert "locked" in done.refused["2"] and "maximum of 10" in done.refused["3"]
+    assert "below 0" in done.refused["4"]

@@ -1,17 +1,19 @@
 """A TA's week through the real commands: collect, grade, export."""
 
 import csv
+import io
 import os
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from autograder.course import Course
 from autograder.nbgrader_api.gradebook import open_gradebook
-from tests.lms.helpers import collect, make_course, notebook, read, run, write
+from tests.lms.helpers import collect, make_course, make_zip, notebook, read, run, write
 
 RIGHT, HALF = notebook(), notebook("x, y = 1, 'only_mine'")
 CLOCK = "Jan 15, 2027 1130 PM"
@@ -48,7 +50,8 @@ def test_namesakes_get_their_own_scores_and_feedback(root, lms):
     assert (root / f"reports/hw02/hw02-{lms}.csv").read_text() == ROSTERS[lms].format(7.5, 10)
     with zipfile.ZipFile(root / f"reports/hw02/hw02-{lms}-feedback.zip") as archive:
         pages = {name: b"only_mine" in archive.read(name) for name in archive.namelist()}
-    right, half = (f"{prefix}hw02-feedback.html" for prefix in UPLOADS[lms])
+    name = "feedback.ipynb" if lms == "canvas" else "hw02-feedback.html"
+    right, half = (prefix + name for prefix in UPLOADS[lms])
     assert pages == {right: False, half: True}
 
 
@@ -138,10 +141,14 @@ def test_a_notebook_sent_by_email_keeps_its_students_place_in_the_lms(root, tmp_
 
 
 def test_a_moodle_groups_feedback_reaches_no_student_with_its_number(root):
-    uploads = (f"{who}_assignsubmission_file/hw02.ipynb" for who in ("Team A_11", "Bo_12"))
+    uploads = (
+        f"{who}_assignsubmission_file/hw02.ipynb" for who in ("Team A Mon_11", "Team A Mon-Bo_12")
+    )
     collect(root, dict.fromkeys(uploads, RIGHT))
     run(root, "grade", "hw02", "--jobs", 1)
-    roster = "Identifier,Full name,Group,Grade\nParticipant 11,Cy,B,\nParticipant 12,Bo,Team A,\n"
+    roster = (
+        "Identifier,Full name,Group,Grade\nParticipant 11,Cy,B,\nParticipant 12,Bo,Team_A: Mon,\n"
+    )
     write(root, {"roster.csv": roster})
     output = run(root, "export", "hw02", "--to", "moodle", "--roster", root / "roster.csv")
     assert "Wrote 1 score " in output and "feedback for 1 student " in output
@@ -152,3 +159,36 @@ def test_excels_unicode_text_reaches_canvas_as_utf8(root):
     (root / "roster.txt").write_text("Student\tID\tSection\thw02\n王\t11\tA\t\n", encoding="utf-16")
     run(root, "export", "hw02", "--to", "canvas", "--roster", root / "roster.txt")
     assert "王,11,A,10" in (root / "reports/hw02/hw02-canvas.csv").read_text(encoding="utf-8")
+
+
+def test_canvas_feedback_opens_under_the_name_of_the_upload(root, tmp_path):
+    uploads = {
+        "al_11_901_hw02.ipynb": HALF,
+        "al_11_902_data.csv": "",
+        "bo_12_903_work.ZIP": make_zip(tmp_path / "a.zip", {"hw02.ipynb": HALF}).read_bytes(),
+        "cy_13_904_hw02.pdf": "",
+        "di_14_text.html": "",
+    }
+    collect(root, uploads)
+    run(root, "grade", "hw02", "--jobs", 1)
+    output = run(root, "export", "hw02", "--to", "canvas")
+    assert "13: Canvas would give it" in output and "14: Canvas would give it" in output
+    with zipfile.ZipFile(root / "reports/hw02/hw02-canvas-feedback.zip") as archive:
+        sent = {name: archive.read(name) for name in archive.namelist()}
+    assert list(sent) == ["al_11_901_feedback.ipynb", "bo_12_903_feedback.zip"]
+    book = nbformat.reads(sent["al_11_901_feedback.ipynb"].decode(), 4)
+    nbformat.validate(book)
+    assert "7.5</strong> / 10" in book.cells[0].source and "only_mine" in book.cells[1].source
+    inner = zipfile.ZipFile(io.BytesIO(sent["bo_12_903_feedback.zip"]))
+    assert b"only_mine" in inner.read("hw02-feedback.html")
+
+
+@pytest.mark.parametrize("join", ["_/", "_"])
+def test_an_older_moodle_gets_feedback_in_folders_that_end_as_its_own(root, join):
+    collect(root, {f"Ann Lee_11_assignsubmission_file{join}hw02.ipynb": RIGHT})
+    run(root, "grade", "hw02", "--jobs", 1)
+    write(root, {"roster.csv": ROSTERS["moodle"].format("", "")})
+    output = run(root, "export", "hw02", "--to", "moodle", "--roster", root / "roster.csv")
+    assert "Upload the worksheet before the feedback" in output
+    with zipfile.ZipFile(root / "reports/hw02/hw02-moodle-feedback.zip") as archive:
+        assert archive.namelist() == ["Ann Lee_11_assignsubmission_file_/hw02-feedback.html"]

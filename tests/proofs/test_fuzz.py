@@ -92,7 +92,7 @@ def accepted_near_misses(rng):
         except (IllFormed, GiveUp):
             continue
         if prove(claim, setting.facts + needs, rules.ALL):
-            yield texts, [*needs, claim], setting
+            yield texts, [*(fact.statement for fact in needs), claim], setting
 
 
 @pytest.mark.parametrize("seed", range(2))

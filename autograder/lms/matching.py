@@ -11,6 +11,7 @@ from autograder.lms.sheet import Sheet, squash
 from autograder.results import Grade
 
 NUMBERED_BY_THE_LMS = ("canvas", "moodle", "brightspace")
+ROUNDED = re.compile(r"[0-9][.,][0-9]+e\+?[0-9]+")
 
 
 class Index:
@@ -36,6 +37,7 @@ class Matcher:
         pairs = list(zip(self._cells("First Name"), self._cells("Last Name"), strict=True))
         self.names = Index((squash(a + b) for a, b in pairs), (squash(b + a) for a, b in pairs))
         self.has_usernames = any(self._cells("Username"))
+        self.has_rounded_ids = any(map(ROUNDED.fullmatch, [*self.own.rows, *self.others.rows]))
         self.has_names = any(first or last for first, last in pairs)
         self.groups = self._moodle_groups() if kind.name == "moodle" else set()
         numbered = [student for student in record.attempts if self.others.find(student)]
@@ -92,22 +94,22 @@ class Matcher:
         Moodle drops punctuation from a folder's name, so only letters and digits are compared.
         """
         attempts = {s: self.record.through(s, "moodle") for s in self.record.attempts}
-        names = {student: _letters(a.name) for student, a in attempts.items() if a}
+        names = {student: squash(a.name) for student, a in attempts.items() if a}
         identifier, full_name = self.sheet.column("Identifier"), self.sheet.column("Full name")
         if identifier is None:  # in another language, but in the same order
             identifier, full_name = 0, 1
-        people = [] if full_name is None else [_letters(row[full_name]) for row in self.rows]
+        people = [] if full_name is None else [squash(row[full_name]) for row in self.rows]
 
         def is_named(student: str, n: int) -> bool:
             """A folder ends in its student's name or, under blind marking, in Participant."""
-            blind = _letters(self.rows[n][identifier]).removesuffix(student)
+            blind = squash(self.rows[n][identifier]).removesuffix(student)
             return names[student].endswith(tuple(filter(None, [blind, *people[n : n + 1]])))
 
         named = {s for s in names if any(is_named(s, n) for n in self.own.find(s))}
-        other_cells = {_letters(cell) for row in self.rows for cell in row if cell} - set(people)
+        other_cells = {squash(cell) for row in self.rows for cell in row if cell} - set(people)
         listed = {student for student, name in names.items() if name in other_cells}
         # A student's name may have changed or lost its accents, so doubt needs a sign of groups.
-        nobody_fits = people and not named and self.sheet.is_unicode
+        nobody_fits = any(people) and not named and self.sheet.is_unicode
         if listed or nobody_fits or self.sheet.column("Group") is not None:
             return listed | (names.keys() - named)
         return set()
@@ -123,6 +125,8 @@ class Matcher:
             return (
                 f"no row, though there is a {bare}; if Excel dropped the zeros, download it again"
             )
+        if student.isdigit() and self.has_rounded_ids:
+            return "no row; Excel has rounded ids to the form 1.2E+11, so download the file again"
         if self.kind.name == "brightspace" and not self.has_names:
             return "no row; export from Brightspace again with First Name and Last Name"
         return "no row"
@@ -132,11 +136,7 @@ class Matcher:
         return ["" if index is None else row[index] for row in self.rows]
 
 
-def _letters(name: str) -> str:
-    return squash(unicodedata.normalize("NFC", name))
-
-
 def _key(value: str) -> str:
     """Brightspace puts # before an id to protect its zeros, and Excel's users an apostrophe."""
-    text = unicodedata.normalize("NFC", value).strip().lstrip("#'").casefold()
+    text = unicodedata.normalize("NFKC", value).strip().lstrip("#'").casefold()
     return re.sub(r"^([0-9]+)[.,]0+$", r"\1", text)  # a column formatted with decimals

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
@@ -44,7 +45,7 @@ class Sheet:
 
 def squash(text: str) -> str:
     """Only the letters and digits, in one case."""
-    return re.sub(r"[\W_]", "", text).casefold()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).casefold()
 
 
 def find_column(header: Row, *titles: str) -> int | None:
@@ -54,8 +55,8 @@ def find_column(header: Row, *titles: str) -> int | None:
 
 def read_number(text: str) -> float | None:
     """A number of points, with either decimal mark."""
-    plain = text.strip().replace(",", ".")
-    return float(plain) if re.fullmatch(r"[0-9]+(\.[0-9]*)?", plain) else None
+    plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
+    return float(plain) if re.fullmatch(r"[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?", plain) else None
 
 
 def read_sheet(

@@ -143,7 +143,7 @@ def _person(details: File) -> tuple[str, str] | None:
         first = "" if details.problem else details.read()[:MAX_NAME].decode(errors="replace")
     except OSError:
         return None
-    match = re.match(r"[^:\n]*: *([^\n]*) \(([^()\n]+)\)\s*$", first, re.MULTILINE)
+    match = re.match(r"[^:\r\n]*: *([^\r\n]*) \(([^()\r\n]+)\) *(?:[\r\n]|$)", first)
     return (match[1], match[2]) if match else None
 
 

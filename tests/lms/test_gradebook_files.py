@@ -285,3 +285,14 @@ def test_what_moodle_would_skip_is_not_called_written(export, language, draft, n
     assert done.written == grades[:1] and done.drafts == {"1": draft}
     assert "locked" in done.refused["2"] and "maximum of 10" in done.refused["3"]
     assert "below 0" in done.refused["4"]
+
+
+def test_accents_and_digits_match_however_they_are_spelt(export):
+    roster = BRIGHTSPACE.replace("José", "Jose\u0301").format("４.５", "4.5E+00")
+    done = export("brightspace", roster.encode(), names={"11": "José Núñez", "12": "Ann Lee"})
+    assert done.replaced == {"11": "４.５ becomes 7.5", "12": "4.5E+00 becomes 10"}
+
+
+def test_ids_that_excel_rounded_are_pointed_out(export):
+    done = export("csv", "id\n1.23457E+11\n", [grade("123456789012", 1)], names={})
+    assert "Excel has rounded" in done.unmatched["123456789012"]

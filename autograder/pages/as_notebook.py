@@ -12,8 +12,7 @@ from autograder.pages.inert import html_block
 
 PIECE = re.compile(r'<math [^>]*?alttext="(?P<latex>[^"]*)".*?</math>|(?P<tag><[^>]*>)|[$\\]', re.S)
 STYLES = {
-    'class="notice': "border-left: 4px solid gray; padding: 4px 12px; margin: 12px 0; "
-    "white-space: pre-wrap",
+    'class="notice': "border-left: 4px solid gray; padding: 4px 12px; margin: 12px 0",
     'class="label': "font-weight: bold; margin: 12px 0 4px",
 }
 
@@ -37,7 +36,7 @@ def _source(html: str) -> str:
 
 def _for_jupyter(piece: re.Match[str]) -> str:
     if piece["latex"] is not None:
-        latex = " ".join(unescape(piece["latex"]).split())
+        latex = unescape(piece["latex"])
         fence = "$$" if 'display="block"' in piece[0] else "$"
         return fence + latex.replace("<", "&lt;") + fence
     if tag := piece["tag"]:

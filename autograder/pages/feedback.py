@@ -4,7 +4,7 @@ It is made from the `Result` and the master's released text alone, so no solutio
 mark scheme is ever at hand to leak.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.master import ANSWERS, Master, MasterNotebook, Question, headings
 from autograder.pages.markup import is_picture
@@ -49,6 +49,7 @@ def _sections(
     sections: list[Section] = []
     prompt: list[Cell] = []
     work: list[Cell] = []
+    answers: list[Cell] = []  # those that the next test is about; two tests may share them
     under_task = False  # a task is answered below it, in cells that the student adds
     for cell in result.cells(notebook.name).values():
         under_task = under_task and cell.kind == "scratch"
@@ -62,12 +63,31 @@ def _sections(
             prompt.append(cell)
         if (question := questions.get(cell.id)) and (mark := grade.marks.get(question.name)):
             test = cell if cell.kind == "test" else None
-            found = verdicts(mark.outcomes)
-            sections.append(
-                Section(question, mark, _standing(question, mark, work), found, prompt, work, test)
-            )
+            answers = [cell for cell in work if cell.kind in ANSWERS] or answers
+            found = [_with_cause(verdict, answers) for verdict in verdicts(mark.outcomes)]
+            stands = _standing(question, mark, [*work, *answers] if test else work)
+            sections.append(Section(question, mark, stands, found, prompt, work, test))
             prompt, work, under_task = [], [], cell.kind == "task"
     return sections, work
+
+
+def _with_cause(verdict: Verdict, answers: list[Cell]) -> Verdict:
+    """A check cannot tell an answer that was never written from one whose cell failed."""
+    causes = [cause for cell in answers if cell.attempted and (cause := _failure(cell))]
+    if verdict.status != "not attempted" or not causes:
+        return verdict
+    text = f"`{verdict.name}` was not set, because your answer's cell {causes[0]}."
+    return replace(verdict, text=text)
+
+
+def _failure(cell: Cell) -> str:
+    if cell.problem:
+        return cell.problem.rstrip(".")
+    for item in cell.outputs:
+        if item["output_type"] == "error":
+            detail = item["evalue"].partition("\n")[0][:200].rstrip(".")
+            return f"stopped with {item['ename']}: {detail}".removesuffix(": ")
+    return ""
 
 
 def _concerns_student(cell: Cell) -> bool:

@@ -12,15 +12,13 @@ from html import escape
 from typing import Any
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from autograder.pages.maths import mathml, typeset
+from autograder.pages.dialects import COMMENT, NOTEBOOK
+from autograder.pages.maths import typeset
 from autograder.pages.sanitise import sanitise
 
 LONGEST = 30_000  # characters that are formatted; anything longer is shown as plain text
@@ -34,17 +32,6 @@ PASTED = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 SOURCE = re.compile(r"""(?<=\s)src=(["'])(?:attachment:|\./)?([^"'<>]*)\1""")
 BACKTICKS = re.compile(r"`([^`\n]+)`")
 
-_markdown = (
-    MarkdownIt("commonmark")
-    .enable(["table", "strikethrough"])
-    .use(amsmath_plugin, renderer=lambda latex: mathml(latex, display=True))
-    .use(
-        dollarmath_plugin,
-        allow_labels=False,
-        double_inline=True,
-        renderer=lambda latex, options: mathml(latex, options["display_mode"]),
-    )
-)
 _python = PythonLexer(stripnl=False)
 _spans = HtmlFormatter(nowrap=True)
 
@@ -65,12 +52,12 @@ def markdown(text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
     text = PASTED.sub(set_aside, text)
     if len(text) > LONGEST:
         return plain(text)
-    return Markup(sanitise(SOURCE.sub(embed, _markdown.render(text))))
+    return Markup(sanitise(SOURCE.sub(embed, NOTEBOOK.render(text))))
 
 
 @lru_cache(maxsize=512)
 def _short_markdown(text: str) -> str:
-    return sanitise(_markdown.render(text))
+    return sanitise(NOTEBOOK.render(text))
 
 
 def pictures_in(text: str, files: Mapping[str, bytes]) -> dict[str, Any]:
@@ -86,7 +73,14 @@ def pictures_in(text: str, files: Mapping[str, bytes]) -> dict[str, Any]:
 @lru_cache(maxsize=512)
 def inline(text: str) -> Markup:
     """One line of Markdown, such as a question's title."""
-    return Markup(sanitise(_markdown.renderInline(text)))
+    return Markup(sanitise(NOTEBOOK.renderInline(text)))
+
+
+def comment(text: str) -> Markup:
+    """A marker's comment as it was typed, but for `code` and $formulas$."""
+    if len(text) > LONGEST:
+        return plain(text)
+    return Markup(sanitise(COMMENT.renderInline(text.strip()).replace("\n", "<br>")))
 
 
 def code(source: str) -> Markup:

@@ -12,12 +12,31 @@ LONGEST = 4000  # characters in one formula
 DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|DeclareMathOperator)\b")
 ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|align|eqnarray\*?)\}")
 WRAPPER = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^{}]*\}|\\nonumber")
+COMMAND = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?")
+WORD = r"[^\W\d_]{2}"
 NO_TAG = r"[^$<>]"
 IN_HTML = re.compile(
     r"<(pre|code|math)\b.*?</\1>|<[^>]*>"  # these are passed over
     rf"|\$\$(?P<display>{NO_TAG}+)\$\$|\$(?![\s$])(?P<inline>{NO_TAG}+)\$(?!\d)",
     re.DOTALL,
 )
+
+
+def is_formula(text: str, after: str) -> bool:
+    """Whether `text`, between two dollar signs and before `after`, is maths and not money.
+
+    `$x$`, `$2b$` and `$ x + y $` are maths. `$60 a month, or $85` and `$5-$10` are not.
+    """
+    if not text.strip() or (after.isdigit() and not text.startswith("\\")):
+        return False
+    bare = COMMAND.sub(r"\\", text)
+    signed = re.search(r"[\\^_=+]", bare)
+    sentence = re.search(rf"{WORD},?\s+{WORD}", bare)
+    prose = sentence or (not signed and " " in bare and re.search(WORD, bare))
+    snug = text == text.strip() and not text.endswith(("(", "["))
+    if text[0].isdigit():
+        return snug and not prose
+    return snug or not (prose or (not signed and re.match(r"[\s.,-]*\d", text)))
 
 
 @lru_cache(maxsize=4096)
@@ -29,7 +48,7 @@ def mathml(latex: str, display: bool = False) -> str:
     simpler = ALIGNED.sub(r"\\\1{align*}", WRAPPER.sub("", latex))
     try:
         element = convert_to_element(simpler, display="block" if display else "inline")
-        element.set("alttext", latex.replace("<", r"\lt ").replace(">", r"\gt "))
+        element.set("alttext", " ".join(latex.replace("<", r"\lt ").replace(">", r"\gt ").split()))
         for operator in element.iter("mo"):
             if (operator.text or "").isalpha():  # a browser would space Var as widely as =
                 operator.attrib.update(lspace="0.1em", rspace="0.1em")
@@ -43,7 +62,8 @@ def typeset(html: str) -> str:
     """Sanitised HTML with each $...$ in its text typeset, as JupyterLab would show it."""
 
     def replace(match: re.Match[str]) -> str:
-        latex = match["display"] or match["inline"]
-        return mathml(unescape(latex), bool(match["display"])) if latex else match[0]
+        if match["display"] or is_formula(match["inline"] or "", ""):
+            return mathml(unescape(match["display"] or match["inline"]), bool(match["display"]))
+        return match[0]
 
     return IN_HTML.sub(replace, html)

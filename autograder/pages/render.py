@@ -33,6 +33,7 @@ _environment.filters.update(
     duration=duration,
     code=markup.code,
     markdown=markup.markdown,
+    comment=markup.comment,
     inline=markup.inline,
     message=markup.message,
     output=markup.output,

@@ -14,16 +14,19 @@ MATHML_ATTRIBUTES = {
     *("linethickness", "lspace", "mathcolor", "mathvariant", "maxsize", "minsize"),
     *("movablelimits", "notation", "rspace", "scriptlevel", "stretchy", "width"),
 }
+TAGS = (nh3.ALLOWED_TAGS - {"area", "map", "nav"}) | MATHML | {"tfoot"}
 # With no `position` here, and no `class` or `id` below, nothing can cover a mark or pose as one.
 STYLES = {
     *("background", "background-color", "color", "font-family", "font-size", "font-style"),
     *("font-weight", "text-align", "text-decoration", "vertical-align", "white-space"),
     *("border", "border-bottom", "border-collapse", "border-left", "border-radius", "border-top"),
-    *("padding", "padding-left", "padding-right", "width"),
+    *("padding", "padding-left", "padding-right", "width", "max-width", "min-width"),
+    *("margin", "margin-left", "margin-top", "line-height", "overflow-wrap", "overflow-x"),
+    *("display", "flex", "flex-wrap", "gap", "align-items", "table-layout", "overflow-y"),
 }
 PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,")
 LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
-FUNCTION_OR_ESCAPE = re.compile(r"\\|(?<!rgb)(?<!rgba)(?<!var)\(")
+FUNCTION_OR_ESCAPE = re.compile(r"\\|(?<!rgb)(?<!rgba)(?<!var)(?<!light-dark)(?<!color-mix)\(")
 
 
 def _allowed(tag: str, attribute: str, value: str) -> str | None:
@@ -38,7 +41,7 @@ def _allowed(tag: str, attribute: str, value: str) -> str | None:
 
 
 _cleaner = nh3.Cleaner(
-    tags=(nh3.ALLOWED_TAGS - {"area", "map", "nav"}) | MATHML | {"tfoot"},
+    tags=TAGS,
     attributes={
         "*": {"style", "title"},
         "a": {"href"},

@@ -33,6 +33,7 @@ def test_any_mixture_of_hostile_markup_is_inert(parts):
     assert_inert(markup.markdown(text))
     assert_inert(markup.output(hostile.display("text/html", text)))
     assert_inert(markup.message(text))
+    assert_inert(markup.comment(text))
     assert_inert(markup.code(text))
 
 
@@ -136,3 +137,49 @@ def test_every_formula_of_the_homework_is_typeset(hw):
         if cell.cell_type == "markdown":
             page = BeautifulSoup(markup.markdown(cell.source), "html.parser")
             assert not re.findall(r"\\[a-zA-Z]+", page.text), cell.id
+
+
+MONEY = [
+    "adds $60 a month, and misses by $85",
+    "$5-$10, or $1,000.50/$2",
+    "60$ a month and 85$ a year, or 5$ - 10$.",
+    "from $ 60 to $ 85",
+    "wage ($) rises with sales ($)",
+    "in $/hour and not in $/year",
+    "$60 if x=1, and $-7 if not",
+    "US$60 (in 1976$)",
+    "$.50 or $.75",
+    "one $ more\nand one $ less",
+]
+
+
+@pytest.mark.parametrize("show", [markup.markdown, markup.inline, markup.comment])
+@pytest.mark.parametrize("text", MONEY)
+def test_money_is_not_maths(show, text):
+    page = BeautifulSoup(str(show(text)).replace("<br>", "\n"), "html.parser")
+    assert page.text.strip() == text and not page.select("math, code")
+
+
+@pytest.mark.parametrize("show", [markup.markdown, markup.comment])
+@pytest.mark.parametrize(
+    "latex", ["x", "2b", "0.5", "1 - p", " x + y ", "wage = a + b", r"2 \text{ more years}", "educ"]
+)
+@pytest.mark.parametrize("around", ["{}", "It adds $60, since {} rises by $2.", r"(\$6) ($7) ({})"])
+def test_maths_beside_money_is_still_typeset(show, latex, around):
+    page = BeautifulSoup(show(around.format(f"${latex}$")), "html.parser")
+    assert [math.extract()["alttext"] for math in page.select("math")] == [latex.strip()]
+    assert page.text.strip() == around.format("").replace("\\", "")
+
+
+@given(st.text(st.sampled_from("ab1 \n*_<>&#[]()!~|\\-"), max_size=40))
+def test_a_comment_keeps_every_character(text):
+    html = str(markup.comment(text)).replace("<br>", "\n")
+    assert unescape(html) == text.strip() and "<" not in html
+
+
+@pytest.mark.parametrize("text", ["Regress <wage> on <years of school>.", "If a<b and c>d", "<x>"])
+def test_words_in_angle_brackets_stay_in_an_answer(text):
+    cell = make_inert({"cell_type": "markdown", "source": f"{text}\n\n<b>Yes</b>"})
+    for html in (as_html(cell), markdown2html(cell["source"])):
+        page = BeautifulSoup(html, "html.parser")
+        assert page.b.extract().text == "Yes" and page.text.strip() == text

@@ -39,6 +39,10 @@ def outcome(status, **fields):
     return {"name": "mean_square", "status": status, **blank, **fields}
 
 
+def error(name, value=""):
+    return {"output_type": "error", "ename": name, "evalue": value, "traceback": []}
+
+
 def words(page, selector="main"):
     found = BeautifulSoup(page, "html.parser").select(selector)
     return [" ".join(element.text.split()) for element in found]
@@ -88,8 +92,8 @@ def test_a_name_checked_twice_gets_one_verdict(master, checks, shown):
 
 
 def test_a_stub_is_not_attempted_rather_than_an_error(master):
-    error = {"output_type": "error", "ename": "NotImplementedError", "evalue": "", "traceback": []}
-    result = result_of(master, answer={"attempted": False}, test={"outputs": (error,)})
+    stub = error("NotImplementedError")
+    result = result_of(master, answer={"attempted": False}, test={"outputs": (stub,)})
     page = feedback_page(master, "squares", result, grade_of(0))
     assert "Not attempted" in words(page, "#question-1")[0] and "NotImplemented" not in page
 
@@ -100,6 +104,37 @@ def test_an_answer_under_the_wrong_name_is_told_so(master):
     page = feedback_page(master, "squares", result, grade_of(0, 0, missed))
     assert "mean_square is not defined." in words(page, "#question-1")[0]
     assert "No answer was found" not in words(page, "#question-1")[0]
+
+
+@pytest.mark.parametrize(
+    "failure, cause",
+    [
+        ({"outputs": (error("KeyError", "'wage'"),)}, "stopped with KeyError: 'wage'."),
+        ({"problem": "ran for too long."}, "ran for too long."),
+    ],
+)
+def test_a_crash_is_followed_by_its_cause_in_each_test_that_it_costs(tmp_path, failure, cause):
+    book = cells()
+    again = v4.new_code_cell("mean_square", metadata=graded("again", 1, grade=True, locked=True))
+    book = {name: book[name] for name in book if name != "written"} | {"again": again}
+    master = read_master(write_course(tmp_path, book), "squares")
+    missed = outcome("not attempted", message="Write your answer in its cell.")
+    grade = grade_of(0, 0, missed)
+    grade.marks["again"] = grade.marks["test"]
+    page = feedback_page(master, "squares", result_of(master, answer=failure), grade)
+    for section in words(page, "section"):
+        assert f"mean_square was not set, because your answer's cell {cause}" in section
+    assert "Write your answer" not in page and "Not attempted" not in page
+
+
+def test_an_override_comes_first_and_the_tests_verdict_is_gone(master):
+    grade = grade_of(0, 0)
+    checks = (outcome("wrong", message="It gave 3."),)
+    grade.marks["test"] = Mark(6, "Fair.\n2*x*y is <fine>", by_hand=True, outcomes=checks)
+    page = feedback_page(master, "squares", result_of(master), grade)
+    first, _ = words(page, "#question-1 .notice")
+    assert first.startswith("Marked by hand.") and "Fair.<br>2*x*y is &lt;fine&gt;" in page
+    assert "Not right" not in page and "It gave 3." in words(page, "#question-1 details")[-1]
 
 
 def test_unreadable_work_gets_its_cause_and_no_zero(master):

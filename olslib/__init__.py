@@ -46,13 +46,15 @@ def __dir__() -> list[str]:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Teach IPython `%%proof`. Importing olslib in a notebook does this by itself."""
+    """Teach IPython `%%proof`. A kernel does this as it starts, or else on `import olslib`."""
 
     def proof(line: str, cell: str) -> Any:
         """Check a proof of the theorem named after `%%proof`."""
         return import_module("olslib.proofs.magic").run_cell(line.strip(), cell, shell.user_ns)
 
     shell.register_magic_function(proof, "cell")
+    if hasattr(shell, "kernel"):
+        import_module("olslib.notebook").attach(shell)
 
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):

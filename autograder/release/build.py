@@ -16,6 +16,7 @@ from autograder.course import Course
 from autograder.markers import Markers, course_markers, marker_faults
 from autograder.nbgrader_api.generate import Generator
 from autograder.release.leaks import file_leaks, name_leaks, notebook_leaks, secrets_of
+from autograder.release.outline import fill_in_summary
 from autograder.release.points import cell_points, point_faults
 from autograder.release.problems import Problem, cell_name
 
@@ -57,6 +58,7 @@ def build(course: Course, hw: str) -> Build:
 
     total = sum(cell_points(cell) for notebook in released.values() for cell in notebook.cells)
     for file, notebook in released.items():
+        fill_in_summary(notebook)
         made.files[file] = f"{nbformat.writes(notebook)}\n".encode()
         made.problems += notebook_leaks(file, notebook, secrets)
         if len(released) == len(masters):  # or else the total is not known

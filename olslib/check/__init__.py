@@ -12,8 +12,9 @@ from olslib.check.calling import VARIANCES
 from olslib.check.finding import Mistake
 from olslib.check.functions import again, function
 from olslib.check.outcome import Outcome, recording
-from olslib.check.score import Score, summary, total
+from olslib.check.score import Score, total
 from olslib.check.simulations import simulation
+from olslib.check.summary import summary
 from olslib.check.theorems import proof
 
 __all__ = [

@@ -17,41 +17,20 @@ LOOKS: dict[Status, tuple[str, str]] = {
 
 
 def card(outcome: Outcome, hints: Sequence[str]) -> str:
-    title, colour = LOOKS[outcome.status]
+    title, _ = LOOKS[outcome.status]
     heading = f"<b>{title}</b> · <code>{escape(outcome.name)}</code> · {_points(outcome)}"
     ladder = "" if outcome.status == "right" else _ladder(hints)
-    return _box(colour, f"<div>{heading}</div><div>{_text(outcome.message)}</div>{ladder}")
+    return box(outcome.status, f"<div>{heading}</div><div>{_text(outcome.message)}</div>{ladder}")
 
 
-def overview(outcomes: Sequence[Outcome], points: float) -> str:
-    earned = sum(o.earned for o in outcomes if o.status != "recorded")
-    waiting = sum(o.points for o in outcomes if o.status == "recorded")
-    to_do = round(sum(o.points - o.earned for o in outcomes), 2)
-    unseen = round(points - sum(o.points for o in outcomes), 2)
-    lines = [f"<b>The visible checks give you {earned:g} of {points:g} automatic points.</b>"]
-    if waiting:
-        lines.append(f"Answers worth {waiting:g} more are judged after you hand in.")
-    if to_do:
-        lines.append(f"Still to earn: {to_do:g}.")
-    if unseen > 0:
-        lines.append(f"Checks worth {unseen:g} have not been run: choose Run ▸ Run All Cells.")
-    colour = LOOKS["partial" if to_do or unseen > 0 else "right"][1]
-    rows = "".join(map(_row, outcomes))
-    return _box(colour, " ".join(lines)) + f'<table style="margin-left:0">{rows}</table>'
-
-
-def _row(outcome: Outcome) -> str:
-    title, colour = LOOKS[outcome.status]
-    cells = [
-        f"<code>{escape(outcome.name)}</code>",
-        f'<span style="padding:2px 6px;background:rgba({colour},0.2)">{title}</span>',
-        _points(outcome),
-        escape(outcome.mistake),
-    ]
-    return "<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>"
+def badge(words: str, status: Status) -> str:
+    style = f"padding:2px 6px;background:rgba({LOOKS[status][1]},0.2)"
+    return f'<span style="{style}">{escape(words)}</span>'
 
 
 def _points(outcome: Outcome) -> str:
+    if not outcome.points:
+        return "optional"
     unit = "point" if outcome.points == 1 else "points"
     if outcome.status == "recorded":
         return f"worth {outcome.points:g} {unit}"
@@ -68,7 +47,8 @@ def _ladder(hints: Sequence[str]) -> str:
     return html
 
 
-def _box(colour: str, content: str) -> str:
+def box(status: Status, content: str) -> str:
+    colour = LOOKS[status][1]
     style = (
         f"border-left:4px solid rgb({colour});background:rgba({colour},0.08);"
         "padding:8px 12px;margin:4px 0;line-height:1.7;max-width:60em"

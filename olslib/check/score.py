@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from olslib.check.finding import Finding
+from olslib.check.finding import Finding, wrong
 from olslib.check.outcome import Outcome, record
-from olslib.check.render import card, overview
+from olslib.check.render import card
+from olslib.notebook.history import history
 
-_latest: dict[str, Outcome] = {}
+latest: dict[str, Outcome] = {}
 
 
 class Score(float):
@@ -28,6 +29,7 @@ class Score(float):
 def conclude(name: str, finding: Finding, points: float, hints: Sequence[str] = ()) -> Score:
     if not points >= 0:
         raise ValueError(f"The check of {name} needs points of zero or more, not {points}.")
+    finding = _left_over(name) or finding
     outcome = Outcome(
         name=name,
         status=finding.status,
@@ -39,7 +41,7 @@ def conclude(name: str, finding: Finding, points: float, hints: Sequence[str] = 
         step=finding.step,
     )
     record(outcome)
-    _latest[name] = outcome
+    latest[name] = outcome
     return Score([(outcome, [hints] if isinstance(hints, str) else hints)])
 
 
@@ -48,22 +50,16 @@ def total(*scores: Score) -> Score:
     return Score(entry for score in scores for entry in score.cards)
 
 
-class Summary:
-    def __init__(self, outcomes: list[Outcome], points: float) -> None:
-        self.outcomes, self.points = outcomes, points
-
-    def __repr__(self) -> str:
-        return "\n".join(f"{outcome.name}: {outcome.status}" for outcome in self.outcomes)
-
-    def _repr_html_(self) -> str:
-        return overview(self.outcomes, self.points)
-
-
-def summary(*, points: float) -> Summary | None:
-    """The latest result of every check, for a homework with `points` automatic points in all."""
-    from IPython import get_ipython
-
-    shell = get_ipython()
-    if shell and not hasattr(shell, "kernel"):
-        return None  # the grader runs the checks in another process, so none is known here
-    return Summary(list(_latest.values()), points)
+def _left_over(name: str) -> Finding | None:
+    """A value that its cell no longer makes would be gone when the notebook is graded."""
+    run = history.failed_to_define(name) or history.failed_to_define(f"{name}_proof")
+    if run is None:
+        return None
+    if run.error == "NotImplementedError":
+        advice = f"The cell for `{name}` stops at `raise NotImplementedError()`. Replace that line."
+        return Finding("not attempted", 0, advice)
+    if run.error:
+        advice = f"The cell for `{name}` stopped with `{run.error}`. Mend it, and run it again."
+        return wrong("cell fails", advice)
+    advice = f"`{name}` is left over from a cell that no longer defines it. Run your answer again."
+    return wrong("no longer defined", advice)

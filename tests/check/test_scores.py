@@ -43,14 +43,14 @@ def test_a_students_text_stays_text():
 
 
 def test_the_summary_keeps_the_latest_results_and_counts_what_was_not_run(monkeypatch):
-    monkeypatch.setattr(score, "_latest", {})
+    monkeypatch.setattr(score, "latest", {})
     monkeypatch.setattr("IPython.get_ipython", lambda: None)
     evaluate('check.number("a", 1, points=2)')
     evaluate('check.number("a", 1, points=2), check.choice("b", points=3)', a=1, b="c")
     evaluate('check.number("c", points=4)')
     summary = check.summary(points=14)
-    assert repr(summary) == "a: right\nb: recorded\nc: not attempted"
-    for words in ["2 of 14", "worth 3 more", "Still to earn: 4", "worth 5 have not been run"]:
+    assert "a: ✓ Right (2 of 2)\nb: ● Answered (? of 3)\nc: ○ Not attempted" in repr(summary)
+    for words in ["2 of 14", "hand in (?): 3", "Still to earn: 4", "Not checked: 5"]:
         assert words in summary._repr_html_()
 
 

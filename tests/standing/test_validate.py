@@ -1,0 +1,42 @@
+"""What Validate says of a notebook without a summary, and on the command line."""
+
+import subprocess
+import sys
+
+import nbformat
+from nbformat import v4
+
+from autograder.nbgrader_api.validate import Summarising
+from tests.release.masters import graded
+
+
+def write(path, **answers):
+    cells = [v4.new_code_cell("from olslib import check")]
+    for name, (answer, test) in answers.items():
+        cells += [
+            v4.new_code_cell(answer, metadata=graded(name, solution=True)),
+            v4.new_code_cell(test, metadata=graded(f"{name}-test", 1, grade=True)),
+        ]
+    nbformat.write(v4.new_notebook(cells=cells), path)
+    return str(path)
+
+
+def test_the_button_does_not_pass_a_number_that_it_cannot_judge(tmp_path):
+    path = write(tmp_path / "a.ipynb", a=("a = 999", 'check.number("a", points=1)'))
+    (entry,) = Summarising().validate(path)["failed"]
+    assert entry["raw_error"].startswith("a: Only its form is checked")
+
+
+def test_the_command_says_what_became_of_each_answer(tmp_path):
+    path = write(
+        tmp_path / "a.ipynb",
+        a=("a = 999", 'check.number("a", points=1)'),
+        b=("raise NotImplementedError()", 'check.number("b", points=1)'),
+        c=("c = 1", 'check.number("c", 123.456, points=1)'),
+        d=("d = 1\nd = 1 / 0", 'check.number("d", 1, points=1)'),
+    )
+    command = [sys.executable, "-m", "nbgrader", "validate", path]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    for words in ["a: Only its form", "FAILED ON 2", "b: Not attempted.", "c: Not right yet."]:
+        assert words in said
+    assert "Partial credit" not in said

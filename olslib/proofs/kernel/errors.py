@@ -17,6 +17,10 @@ class IllFormed(ValueError):
         self.column = column
 
 
+class Misshapen(IllFormed):
+    """Matrices whose shapes do not fit: a mistake in the mathematics, and not in the typing."""
+
+
 class UnsizedIdentity(IllFormed):
     """tr(I), where I could have any size."""
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .errors import IllFormed
+from .errors import Misshapen
 from .tree import OPEN, SCALAR, Node, Shape, Statement, is_zero, number
 
 
@@ -25,7 +25,7 @@ def matched(left: Node, right: Node, verb: str, column: int | None = None) -> tu
     right = _fitted(right, left)
     if left.shape != right.shape:
         shapes = f"{describe(left.shape)} and {describe(right.shape)}"
-        raise IllFormed(f"Cannot {verb} {shapes}: the shapes differ.", column)
+        raise Misshapen(f"Cannot {verb} {shapes}: the shapes differ.", column)
     return left, right
 
 
@@ -59,7 +59,7 @@ def times(left: Node, right: Node, column: int | None = None) -> Node:
     left, right = sized(left, right.shape[0]), sized(right, left.shape[1])
     if left.shape[1] != right.shape[0]:
         shapes = f"{describe(left.shape)} by {describe(right.shape)}"
-        raise IllFormed(f"Cannot multiply {shapes}. Is a transpose missing?", column)
+        raise Misshapen(f"Cannot multiply {shapes}. Is a transpose missing?", column)
     return Node("*", (left, right), (left.shape[0], right.shape[1]), column=column)
 
 
@@ -85,7 +85,7 @@ def product(factors: list[Node], columns: list[int]) -> Node:
 
 def divide(top: Node, bottom: Node, column: int | None = None) -> Node:
     if bottom.shape != SCALAR:
-        raise IllFormed("Cannot divide by a matrix. Multiply by inv(...) instead.", column)
+        raise Misshapen("Cannot divide by a matrix. Multiply by inv(...) instead.", column)
     return Node("/", (top, bottom), top.shape, column=column)
 
 
@@ -100,13 +100,13 @@ def transpose(node: Node) -> Node:
 def square(node: Node, what: str, column: int | None = None) -> Node:
     if node.shape[0] != node.shape[1]:
         shape = describe(node.shape)
-        raise IllFormed(f"Only a square matrix has {what}, and this one is {shape}.", column)
+        raise Misshapen(f"Only a square matrix has {what}, and this one is {shape}.", column)
     return node
 
 
 def scalar(node: Node, what: str, column: int | None = None) -> Node:
     if node.shape != SCALAR:
-        raise IllFormed(f"{what} needs a number, and this is {describe(node.shape)}.", column)
+        raise Misshapen(f"{what} needs a number, and this is {describe(node.shape)}.", column)
     return node
 
 
@@ -117,5 +117,5 @@ def relate(left: Node, relation: str, right: Node, column: int | None = None) ->
     statement = Statement(left, relation, right)
     if statement.is_order and left.shape[0] != left.shape[1]:
         message = f"{relation} compares numbers or square matrices, not {describe(left.shape)}."
-        raise IllFormed(message, column)
+        raise Misshapen(message, column)
     return statement

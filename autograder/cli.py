@@ -7,7 +7,7 @@ import click
 
 from autograder.errors import file_error
 
-COMMANDS = ["lab", "release", "publish", "collect", "grade", "extend", "export", "demo"]
+COMMANDS = ["lab", "new", "release", "publish", "collect", "grade", "extend", "export", "demo"]
 
 
 class Commands(click.Group):

@@ -35,7 +35,7 @@ def anchors(page):
 def leads_somewhere(page, link):
     name, _, anchor = link.partition("#")
     target = (ROOT / page).parent / name if name else ROOT / page
-    return target.exists() and (not anchor or anchor in anchors(target))
+    return target.exists() and (not anchor or anchor.lower() in anchors(target))
 
 
 @pytest.mark.parametrize("page", PAGES)

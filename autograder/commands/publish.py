@@ -20,6 +20,7 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
     what you last named for DIR or, if you never named any, all released homework.
     """
     from autograder.handout import publish as handout
+    from autograder.handout.references import in_published
     from autograder.release.build import build
     from autograder.release.folder import is_released
 
@@ -34,6 +35,11 @@ def publish(folder: Path, homework: tuple[str, ...], course: Course) -> None:
     for top in [course.root / "course", *map(course.release, names)]:
         for link in filter(Path.is_symlink, sorted(top.rglob("[!.]*"))):
             click.echo(f"{link} is a link, so it was left out. Put a copy in its place.")
+    dead_ends, awaited = in_published(course, names)
+    for problem in dead_ends:
+        click.echo(f"Look at {problem}")
+    if awaited:
+        click.echo(f"Links to {', '.join(awaited)} are dead until you publish that homework.")
     for hw in sorted(set(names) & set(course.assignments())):
         if not is_released(course, hw, build(course, hw).files):
             click.echo(f"{hw} lacks its master's changes. Run `olscourse release {hw}`, then this.")

@@ -74,16 +74,17 @@ def _chosen(course: Course, homework: tuple[str, ...]) -> list[str]:
 
 
 def _release(course: Course, hw: str, limits: Limits, check: bool) -> str:
+    from autograder.handout.references import in_master
     from autograder.release.run import prove, release_homework
 
     proven = (prove if check else release_homework)(course, hw, limits)
     if check and proven.changed:
         raise CourseError(f"{course.release(hw)} is out of date. Run `olscourse release {hw}`.")
-    master = proven.master
+    master, warnings = proven.master, [*proven.warnings, *in_master(course, hw)]
     automatic = sum(question.points for question in master.questions if question.kind == "test")
     state = "Wrote {}." if proven.changed else "{} is up to date."
     return (
         f"{hw} is sound: {master.max_score:g} points, {automatic:g} of them automatic. "
         + state.format(course.release(hw))
-        + "".join(f"\n  But look at {warning}" for warning in proven.warnings)
+        + "".join(f"\n  But look at {warning}" for warning in warnings)
     )

@@ -19,7 +19,7 @@ from autograder.submission.folder import Submission
 def try_out(
     master: Master, released: dict[str, bytes], limits: Limits
 ) -> tuple[list[Problem], list[Problem]]:
-    """What makes the homework unsound, and the errors that cost no point but stop Run All."""
+    """What makes the homework unsound, and the errors that cost no point."""
     solved = released | {
         _file(book): answered(released[_file(book)], model_answers(book))
         for book in master.notebooks
@@ -57,7 +57,7 @@ def _raised(book: MasterNotebook, best: Result) -> Iterator[Problem]:
     solved = best.cells(book.name)
     for number, cell in enumerate(book.cells, 1):
         if cell.id in solved and (error := _error(solved[cell.id])):
-            cause = f"with the master's answers, it raises {error} Run All will stop there."
+            cause = f"with the master's answers, it raises {error}"
             yield Problem(_file(book), f"cell {number} ({cell.id})", cause)
 
 

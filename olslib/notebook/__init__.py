@@ -14,7 +14,8 @@ def attach(shell: Any) -> None:
     history.shell = shell
     shell.events.register("post_run_cell", history.remember)
     shell.ast_transformers.append(OurCheck(shell.user_ns))
-    go_on_after_errors(shell)
+    if hasattr(shell.kernel, "_abort_queues"):  # ipykernel has it, and other kernels need not
+        go_on_after_errors(shell)
     if "NBGRADER_VALIDATING" in os.environ:
         formatter = shell.display_formatter.ipython_display_formatter
         formatter.for_type_by_name("olslib.check.score", "Score", report_score)

@@ -5,6 +5,7 @@ import os
 import re
 import symtable
 import traceback
+import warnings
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
@@ -41,7 +42,8 @@ class History:
         run = Run(next(self._numbers), source, type(error).__name__ if error else "", value)
         self.runs[digest(source)] = run
         if "NBGRADER_EXECUTION" not in os.environ:  # nbgrader runs no cell twice
-            self._follow_names(run, result.info.cell_id, self._defined(result))
+            with warnings.catch_warnings(action="ignore"):  # parsing again would repeat them
+                self._follow_names(run, result.info.cell_id, self._defined(result))
 
     def failed_to_define(self, name: str) -> Run | None:
         """The latest run of the cell that should define `name`, if that run did not."""

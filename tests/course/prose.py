@@ -1,4 +1,4 @@
-"""Read what a chapter's text claims: its numbers, its folded solutions and its links."""
+"""Read what a chapter's text claims: its numbers and its folded solutions."""
 
 import re
 from fractions import Fraction
@@ -51,13 +51,3 @@ def solutions(source):
     """The code inside folded solutions."""
     folded = "\n".join(_SOLUTION.findall(source))
     return re.findall(r"```\w*\n(.*?)```", folded, re.DOTALL)
-
-
-def links(source):
-    prose = re.sub(r"```.*?```|`[^`]*`|\$\$.*?\$\$|(?<!\\)\$[^$]*\$", "", source, flags=re.DOTALL)
-    return [link for link in re.findall(r"\]\(([^)\s]+)\)", prose) if "://" not in link]
-
-
-def anchors(source):
-    """JupyterLab names a heading by its text, with hyphens for spaces."""
-    return [title.replace(" ", "-") for title in re.findall(r"^#+ (.+)$", source, re.MULTILINE)]

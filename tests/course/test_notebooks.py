@@ -64,18 +64,6 @@ def test_every_decimal_in_the_text_is_checked(path):
     assert [number for number, _ in prose.checks(text) if not prose.is_quoted(number, text)] == []
 
 
-def test_links_lead_somewhere(path):
-    broken = []
-    for link in (link for source in markdown(path) for link in prose.links(source)):
-        file, _, anchor = link.partition("#")
-        target = path.parent / file if file else path
-        if not target.exists():
-            broken.append(link)
-        elif anchor and target.suffix == ".ipynb":
-            broken += [link] * (anchor not in prose.anchors("\n".join(markdown(target))))
-    assert broken == []
-
-
 def test_is_stored_clean_with_answers_out_of_sight(path):
     notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)

@@ -6,7 +6,8 @@ text and names, so those are taken wherever they can be found.
 
 import json
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 MAX_BYTES = 50_000_000
@@ -14,6 +15,12 @@ MAX_VALUES = 2_000_000  # parsed, a JSON value takes up to 30 times its size in 
 MAX_CELLS = 2_000
 MAX_TEXT = 2_000_000  # characters in all cells together, apart from pictures
 INLINE_PICTURE = re.compile(r"data:image/\w+;base64,[\w+/=]+")
+# What `release` adds for one-line checks. The grader has the master, and no use for these numbers.
+LOADER = re.compile(
+    r"^(?:# Run this cell to load the checks\.\n)?(?:import olslib\.check\n)?"
+    r'olslib\.check\.load\("([\w+/=]*)"\)$',
+    re.MULTILINE,
+)
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 
 
@@ -57,7 +64,7 @@ def parse_notebook(data: bytes) -> SavedNotebook:
     if len(cells) > MAX_CELLS:
         raise NotANotebook(f"has {len(cells):,} cells, and the limit is {MAX_CELLS:,}")
     kernelspec = _mapping(_mapping(content.get("metadata")).get("kernelspec"))
-    saved = tuple(_cell(cell) for cell in cells if isinstance(cell, dict))
+    saved = tuple(_without_numbers(_cell(cell) for cell in cells if isinstance(cell, dict)))
     if sum(len(INLINE_PICTURE.sub("picture", cell.source)) for cell in saved) > MAX_TEXT:
         raise NotANotebook(
             f"has more than {MAX_TEXT:,} characters in its cells, which is the limit"
@@ -108,6 +115,13 @@ def _cell(cell: dict[str, Any]) -> SavedCell:
             if isinstance(bundle, dict)
         },
     )
+
+
+def _without_numbers(cells: Iterable[SavedCell]) -> Iterator[SavedCell]:
+    for cell in cells:
+        source, found = LOADER.subn("", cell.source)
+        if not found or source.strip():
+            yield replace(cell, source=source)
 
 
 def _text(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The files of a release, and every fault in them that shows without running any code."""
+"""The files of a release, and every fault in them that shows without grading anything."""
 
 import json
 import re
@@ -17,6 +17,7 @@ from autograder.markers import Markers, course_markers, marker_faults
 from autograder.nbgrader_api.generate import Generator
 from autograder.release.leaks import file_leaks, name_leaks, notebook_leaks, secrets_of
 from autograder.release.outline import fill_in_summary
+from autograder.release.check_numbers import add_numbers
 from autograder.release.points import cell_points, point_faults
 from autograder.release.problems import Problem, cell_name
 
@@ -52,14 +53,13 @@ def build(course: Course, hw: str) -> Build:
         if faults:
             continue
         try:
-            released[file] = tidy(generator.student_version(hw, Path(file).stem, master))
+            released[file] = _tidy(generator.student_version(hw, Path(file).stem, master))
         except Exception as error:  # a course may add steps of its own, which raise anything
             made.problems.append(_refusal(generator, hw, file, master, error))
 
     total = sum(cell_points(cell) for notebook in released.values() for cell in notebook.cells)
     for file, notebook in released.items():
         fill_in_summary(notebook)
-        made.files[file] = f"{nbformat.writes(notebook)}\n".encode()
         made.problems += notebook_leaks(file, notebook, secrets)
         if len(released) == len(masters):  # or else the total is not known
             made.problems += [
@@ -70,6 +70,9 @@ def build(course: Course, hw: str) -> Build:
     for file, content in course.other_files(hw).items():
         made.files[file] = content
         made.problems += [*file_leaks(file, content, secrets, kinds), *name_leaks(file, shown)][:1]
+    made.problems = made.problems or add_numbers(course, hw, released)
+    for file, notebook in released.items():
+        made.files[file] = f"{nbformat.writes(notebook)}\n".encode()
     return made
 
 
@@ -102,7 +105,7 @@ def _marker_problems(file: str, master: NotebookNode, kinds: list[Markers]) -> I
             yield Problem(file, cell_name(master, index), cause)
 
 
-def tidy(notebook: NotebookNode) -> NotebookNode:
+def _tidy(notebook: NotebookNode) -> NotebookNode:
     """Drops what nbgrader can leave of a run or a solution: outputs, widgets, times, pictures."""
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:

@@ -61,7 +61,9 @@ def _raised(book: MasterNotebook, best: Result) -> Iterator[Problem]:
             yield Problem(_file(book), f"cell {number} ({cell.id})", cause)
 
 
-def _problems(book: MasterNotebook, best: Result, blank: Result, has_answers: bool) -> Iterator[Problem]:
+def _problems(
+    book: MasterNotebook, best: Result, blank: Result, has_answers: bool
+) -> Iterator[Problem]:
     solved, untouched = best.cells(book.name), blank.cells(book.name)
     if book.cells and not solved:
         yield Problem(_file(book), "", f"it cannot be graded. {' '.join(best.notes)}")

@@ -1,9 +1,11 @@
 """Checks for homework. Each finds the student's answer by name and returns the points earned.
 
-    check.function("slope", lambda x, y: olslib.simple_regression(x, y)[1], inputs.pairs, points=4)
+    olslib.check.problem("line")
+    check.function("line", olslib.simple_regression, inputs.pairs, points=4, seed=8131)  # hidden
 
-As the last line of a test cell, that value is the cell's score under nbgrader, and a notebook
-displays it as feedback. A wrong or missing answer never raises.
+Students get the first line, which runs the same check from numbers (see `released.py`). The last
+value of a test cell is its score under nbgrader, and a notebook displays it as feedback. A wrong
+or missing answer never raises.
 """
 
 from olslib.check import inputs
@@ -11,7 +13,11 @@ from olslib.check.answers import Condition, choice, example, number
 from olslib.check.calling import VARIANCES
 from olslib.check.finding import Mistake
 from olslib.check.functions import again, function
+from olslib.check.marks import Bars, Curve, Histogram, Line, Points
 from olslib.check.outcome import Outcome, recording
+from olslib.check.plots import plot
+from olslib.check.released import load, problem
+from olslib.check.sampling import samples
 from olslib.check.score import Score, total
 from olslib.check.simulations import simulation
 from olslib.check.summary import summary
@@ -19,18 +25,27 @@ from olslib.check.theorems import proof
 
 __all__ = [
     "VARIANCES",
+    "Bars",
     "Condition",
+    "Curve",
+    "Histogram",
+    "Line",
     "Mistake",
     "Outcome",
+    "Points",
     "Score",
     "again",
     "choice",
     "example",
     "function",
     "inputs",
+    "load",
     "number",
+    "plot",
+    "problem",
     "proof",
     "recording",
+    "samples",
     "simulation",
     "summary",
     "total",

@@ -1,6 +1,7 @@
 """Answers that are values: a number, a choice, or an example that meets conditions.
 
-Called without the right answer, as in a visible test, `number` and `choice` check only the form.
+Called without the right answer, `number` and `choice` check only the form. That is all that is
+released of them, unless they are worth no points.
 """
 
 import re
@@ -41,9 +42,10 @@ def number(
     hints: Sequence[str] = (),
 ) -> Score:
     """Check a number, or an array of the given shape. `within` allows an absolute error."""
+    shape = shape if expected is None else np.shape(expected)
 
     def judge(answer: Any) -> Finding:
-        got = _numbers(name, answer, shape if expected is None else np.shape(expected))
+        got = _numbers(name, answer, shape)
         if isinstance(got, Finding):
             return got
         if expected is None:
@@ -51,7 +53,11 @@ def number(
         with np.errstate(all="ignore"):
             return _judge_number(name, got, np.asarray(expected, float), within, mistakes)
 
-    return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+    given: dict[str, Any] = {"shape": shape}
+    if not points and expected is not None:
+        given |= {"expected": plain(expected), "within": within, "mistakes": list(mistakes)}
+    score = conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+    return score.released_as("number", given.copy)
 
 
 def choice(
@@ -79,7 +85,11 @@ def choice(
             return recorded(name, ", ".join(f"({letter})" for letter in sorted(picked)))
         return _judge_choice(name, picked, set(expected), several, mistakes, set(options))
 
-    return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+    given: dict[str, Any] = {"options": options, "several": several}
+    if not points:
+        given |= {"expected": expected, "mistakes": list(mistakes)}
+    score = conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+    return score.released_as("choice", given.copy)
 
 
 def example(
@@ -101,7 +111,8 @@ def example(
                     return wrong(condition.label, condition.advice, f"`{name}` is {show(got)}.")
         return right(f"`{name}` meets every condition.")
 
-    return conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+    score = conclude(name, _look_up(name, sys._getframe(1).f_globals, judge), points, hints)
+    return score.released_as("number", lambda: {"shape": shape})
 
 
 def _look_up(name: str, namespace: Mapping[str, Any], judge: Callable[[Any], Finding]) -> Finding:

@@ -1,11 +1,13 @@
 """Run a student's function, wherever it lives, and explain a call that went wrong."""
 
 import builtins
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from olslib.check.finding import Finding, wrong
+from olslib.check.finding import Finding, undefined, wrong
 from olslib.check.probe import TRACING, Call, probe, watching
+from olslib.check.repair import Wanted
 
 # What "from the formula" rules out. `np.polyfit` and `np.polynomial` go through `lstsq`.
 FITTERS = (
@@ -45,22 +47,68 @@ _ERRORS = {
     "AttributeError": "Check the spelling, and whether the argument is an array or a DataFrame.",
     "RecursionError": "It calls itself without end.",
 }
+_SIZES = "Print the `.shape` of each. Is a size n where it should be k, or is a `.T` missing?"
+_NUMPY = [
+    (
+        r"matmul: .*\(size (\d+) is different from (\d+)\)",
+        r"`@` has \2 columns on its left and \1 rows on its right",
+        f"The two sides of a product do not fit. {_SIZES}",
+    ),
+    (
+        r"\w+: .*gufunc signature .*\(size (\d+) is different from (\d+)\)",
+        r"one array has \2 rows and the other has \1",
+        f"Two arrays do not fit. {_SIZES}",
+    ),
+    (
+        r"\w+: .*does not have enough dimensions .*? requires \d+\)",
+        "a single number stands where an array is needed",
+        "`@` multiplies arrays. To multiply by a number, use `*`.",
+    ),
+    (
+        r"operands could not be broadcast together with shapes (\S+) (\S+) ?",
+        r"arrays of shapes \1 and \2 cannot be combined entry by entry",
+        f"Two arrays do not fit. Check `*` against `@`. {_SIZES}",
+    ),
+    (
+        "Singular matrix",
+        "singular matrix",
+        "It inverts a matrix that has no inverse. Check the order of each product.",
+    ),
+]
 
 
-def run(function: Callable[..., Any], calls: Sequence[Any], watch: Sequence[str]) -> list[Call]:
-    """A grader's stand-in for a function in another process brings its own `__probe__`."""
+def find(name: str, notebook: Mapping[str, Any]) -> Any:
+    """The student's function, or the finding that there is none."""
+    try:
+        student = notebook[name]
+    except KeyError:
+        return undefined(name)
+    advice = f"`{name}` is not a function. Has another cell used that name for something else?"
+    return student if callable(student) else wrong("not a function", advice)
+
+
+def run(
+    function: Any, calls: Sequence[Any], watch: Sequence[str], released: bool, **task: Any
+) -> list[Call]:
+    """A grader's stand-in for a function in another process brings its own `__probe__`.
+
+    `released` tells the grader that students have these inputs, so that the calls hold no secret.
+    """
     if hasattr(type(function), "__probe__"):
         # The student's code can call back to a helper of the test, which runs on this side.
         reached: list[str] = []
         with watching(frozenset(watch), reached):
-            made: list[Call] = function.__probe__(list(calls), list(watch))  # type: ignore[attr-defined]
+            made: list[Call] = function.__probe__(
+                list(calls), list(watch), released=released, **task
+            )
         return [{**call, "delegated": reached[0]} for call in made] if reached else made
-    return probe(function, calls, watch)
+    return probe(function, calls, watch, **task)
 
 
-def not_a_function(name: str) -> Finding:
-    advice = f"`{name}` is not a function. Has another cell used that name for something else?"
-    return wrong("not a function", advice)
+def slip(function: Any, calls: Sequence[Any], wanted: Wanted) -> tuple[str, str] | None:
+    """A label and advice from the function's source, if it shows why the calls go wrong."""
+    found = run(function, calls, (), True, wanted=wanted)[0]["value"]
+    return (str(found[0]), str(found[1])) if found else None
 
 
 def refusal(name: str, calls: Sequence[Call], watch: Sequence[str]) -> Finding | None:
@@ -79,11 +127,14 @@ def refusal(name: str, calls: Sequence[Call], watch: Sequence[str]) -> Finding |
     return None
 
 
-def crash(name: str, call: Call, where: str, credit: float = 0) -> Finding:
+def crash(name: str, call: Call, where: str) -> Finding:
     # The name came from the student's side: pass it on only if it is one of Python's own.
     error = call["error"] if hasattr(builtins, call["error"]) else "Exception"
     advice = _ERRORS.get(error, "Call it yourself in a new cell to see the whole error.")
-    if call["detail"].startswith("Singular matrix"):
-        advice = "It inverts a matrix that has no inverse. Check the order of each product."
-    evidence = f"With {where},\n`{name}` stopped: {call['detail']}\n"
-    return wrong(f"raises {error}", f"It raises `{error}`. {advice}", evidence, credit)
+    detail = call["detail"]
+    for numpy_says, in_plain_words, cause in _NUMPY:
+        if found := re.match(numpy_says, detail):
+            detail, advice = found.expand(in_plain_words) + detail[found.end() :], cause
+            break
+    evidence = f"With {where},\n`{name}` stopped: {detail}\n"
+    return wrong(f"raises {error}", f"It raises `{error}`. {advice}", evidence)

@@ -1,7 +1,7 @@
 """Say why a function's values are wrong. A mistake is named only if it explains every case."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,11 @@ import numpy as np
 
 from olslib.check import patterns
 from olslib.check.finding import Mistake
-from olslib.check.values import Plain, close, describe, flat, plain, same, shape
+from olslib.check.values import Plain, close, describe, flat, plain, same, shape, sketch
 
 ORDINALS = ["first", "second", "third", "fourth"]
+# Labels that tell what is wrong with the result, and not how it came about.
+VAGUE = ("", "not finite", "always zero", "wrong shape")
 _CONSTANT = "It gives one answer whatever the input. Use its arguments, not other variables."
 _ELSEWHERE = "There is a further fault on some other inputs."
 
@@ -20,6 +22,7 @@ _ELSEWHERE = "There is a further fault on some other inputs."
 class Trial:
     """A call that returned, and what it should have returned."""
 
+    case: str
     arguments: tuple[Any, ...]
     got: Plain
     expected: Plain
@@ -28,15 +31,14 @@ class Trial:
 def diagnose(
     shown: Trial,
     trials: Sequence[Trial],
-    reference: Callable[..., Any],
     mistakes: Sequence[Mistake],
     tolerance: float,
 ) -> tuple[str, str]:
     """A label (empty if the mistake cannot be told) and advice for the trial that is `shown`."""
     failed = [t for t in trials if not same(t.got, t.expected, tolerance)]
-    # A warning from trying a mistake would make nbgrader score the whole cell zero.
+    # A warning from trying a pattern would make nbgrader score the whole cell zero.
     with warnings.catch_warnings(action="ignore"):
-        for mistake in [*mistakes, *patterns.of_arguments(reference)]:
+        for mistake in mistakes:
             if all(_leads_to(mistake, trial, tolerance) for trial in failed):
                 return mistake.label, mistake.advice
         if is_constant(trials) and not _is_zero(shown):
@@ -49,10 +51,8 @@ def diagnose(
 
 
 def _leads_to(mistake: Mistake, trial: Trial, tolerance: float) -> bool:
-    try:
-        return same(trial.got, plain(mistake.answer(*trial.arguments)), tolerance)
-    except Exception:
-        return False  # this mistake cannot be made on such arguments
+    result = mistake.answer[trial.case]
+    return result is not None and same(sketch(trial.got), result, tolerance)
 
 
 def _is_zero(trial: Trial) -> bool:

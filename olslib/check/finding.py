@@ -1,6 +1,7 @@
 """What a check concludes about an answer, before points are attached."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from olslib.check.outcome import Status
@@ -23,6 +24,7 @@ class Finding:
     evidence: str = ""  # may hold both
     mistake: str = ""
     step: str = ""
+    released: bool = False  # the evidence shows only inputs that students were given
 
 
 def right(diagnosis: str) -> Finding:
@@ -41,3 +43,18 @@ def wrong(mistake: str, diagnosis: str, evidence: str = "", credit: float = 0) -
 def undefined(name: str) -> Finding:
     diagnosis = f"`{name}` is not defined yet. Write your answer in its cell and run that first."
     return Finding("not attempted", 0, diagnosis)
+
+
+def marked(before: Finding, on_unseen: Callable[[], Finding]) -> Finding:
+    """The lower credit of the released and the unseen inputs, in the words of the notebook."""
+    before = replace(before, released=True)
+    if not before.credit:
+        return before
+    after = on_unseen()
+    if after.credit >= before.credit:
+        return before
+    if before.status == "right":
+        said = f"It passes in the notebook, but not on the inputs for marking. {after.diagnosis}"
+        return replace(after, diagnosis=said, evidence="")
+    said = f"{before.diagnosis} It does worse on the inputs for marking."
+    return replace(before, status=after.status, credit=after.credit, diagnosis=said)

@@ -1,6 +1,5 @@
 """Compare a student's function with a reference on many seeded inputs."""
 
-import inspect
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,18 +7,28 @@ from typing import Any
 
 import numpy as np
 
-from olslib.check import calling, repair
-from olslib.check.diagnose import Trial, diagnose, is_constant
-from olslib.check.finding import Finding, Mistake, right, undefined, wrong
-from olslib.check.inputs import Maker
+from olslib.check import calling, key, patterns
+from olslib.check.diagnose import VAGUE, Trial, diagnose, is_constant
+from olslib.check.finding import Finding, Mistake, marked, right, wrong
+from olslib.check.inputs import Cases, Maker
+from olslib.check.key import Key
 from olslib.check.probe import Call
 from olslib.check.score import Score, conclude
-from olslib.check.values import Plain, describe, flat, plain, same, shape, show, unboxed
+from olslib.check.values import (
+    Plain,
+    describe,
+    flat,
+    plain,
+    same,
+    shape,
+    show,
+    sketch,
+    unboxed,
+)
 
-VISIBLE_SEED = 0
 CHANGED_INPUT_CREDIT = 0.5
 MAX_NUMBERS_SHOWN = 30
-MAX_NUMBERS_REPAIRED = 100  # on more, an edit such as squaring a size could fill the memory
+MAX_NUMBERS_REPAIRED = 200  # on more, an edit such as squaring a size could fill the memory
 _INTEGERS = (
     "It fails only on arrays of integers, which cannot hold decimals. "
     "Work on a copy made by `.astype(float)`."
@@ -29,15 +38,14 @@ _INTEGERS = (
 @dataclass(frozen=True)
 class Problem:
     name: str
-    reference: Callable[..., Any]
-    cases: Maker
-    points: float
+    key: Key
     watch: Sequence[str]
-    mistakes: Sequence[Mistake]
     tolerance: float
+    released: bool = True  # whether students have these inputs
 
 
-_visible: dict[str, tuple[Problem, Finding]] = {}
+# For `again`: how to repeat the latest check of each name, what it found, and its points.
+_latest: dict[str, tuple[Callable[..., Finding], Finding, float]] = {}
 
 
 def function(
@@ -46,6 +54,7 @@ def function(
     cases: Maker,
     *,
     points: float,
+    seed: int | None = None,
     from_formula: bool = True,
     forbid: Sequence[str] = (),
     mistakes: Sequence[Mistake] = (),
@@ -54,58 +63,83 @@ def function(
 ) -> Score:
     """Check that the function called `name` agrees with `reference`, with credit for each case.
 
-    Students can read the reference, so it should be a call of olslib: `from_formula` refuses any
-    answer that reaches olslib or another fitting routine, and `forbid` adds to that list.
+    It is tried on the inputs that students get, and then on those of `seed`. `from_formula`
+    refuses any answer that reaches olslib or another fitting routine; `forbid` adds to that list.
     """
+    notebook = sys._getframe(1).f_globals
     watch = [*(calling.FITTERS if from_formula else ()), *forbid]
-    problem = Problem(name, reference, cases, points, watch, mistakes, tolerance)
-    finding = _judge(problem, sys._getframe(1).f_globals, VISIBLE_SEED)
-    _visible[name] = problem, finding
-    return conclude(name, finding, points, hints)
+    given = _key(name, reference, key.released_cases(cases), mistakes)
+
+    def on_unseen(seed: int, more: Sequence[Mistake] = ()) -> Finding:
+        unseen = _key(name, reference, key.unseen_cases(name, cases, seed), [*more, *mistakes])
+        return _judge(Problem(name, unseen, watch, tolerance, released=False), notebook)
+
+    def numbers() -> dict[str, Any]:
+        if seed is None:
+            raise ValueError(f"Give the check of {name} a `seed`, or a table would pass marking.")
+        return {"numbers": given.numbers(), "watch": watch, "tolerance": tolerance}
+
+    finding = _judge(Problem(name, given, watch, tolerance), notebook)
+    if seed is not None:
+        finding = marked(finding, lambda: on_unseen(seed))
+    _latest[name] = on_unseen, finding, points
+    return conclude(name, finding, points, hints).released_as("function", numbers)
+
+
+def released(
+    name: str,
+    numbers: dict[str, Any],
+    watch: Sequence[str],
+    tolerance: float,
+    points: float,
+    hints: Sequence[str],
+) -> Score:
+    """`function`, as students have it."""
+    problem = Problem(name, Key(**numbers), watch, tolerance)
+    return conclude(name, _judge(problem, sys._getframe(1).f_globals), points, hints)
 
 
 def again(name: str, *, seed: int, mistakes: Sequence[Mistake] = ()) -> Score:
-    """The hidden half of `function`: repeat it on other inputs, and keep the lower score."""
-    if name not in _visible:
+    """Repeat a `function` that students can read on other inputs, and keep the lower score."""
+    if name not in _latest:
         raise ValueError(f'check.again("{name}") must follow check.function("{name}", ...).')
-    problem, visible = _visible[name]
+    on_unseen, visible, points = _latest[name]
     finding = visible
     if visible.credit or (mistakes and visible.status == "wrong"):
-        problem = replace(problem, mistakes=[*mistakes, *problem.mistakes])
-        hidden = _judge(problem, sys._getframe(1).f_globals, seed)
-        finding = replace(hidden, credit=min(hidden.credit, visible.credit))
-        if hidden.credit > visible.credit:
-            finding = visible
-        elif visible.credit == 1 and hidden.credit == 0:
+        hidden = on_unseen(seed, mistakes)
+        finding = visible if hidden.credit > visible.credit else hidden
+        if visible.credit == 1 and hidden.credit == 0:
             advice = "It passes on the visible inputs, and on no others of the same kinds."
             finding = wrong("fits only the visible inputs", advice)
-    return conclude(name, replace(finding, evidence=""), problem.points)
+    return conclude(name, replace(finding, evidence=""), points)
 
 
-def _judge(problem: Problem, namespace: Mapping[str, Any], seed: int) -> Finding:
-    name = problem.name
-    try:
-        student = namespace[name]
-    except KeyError:
-        return undefined(name)
-    if not callable(student):
-        return calling.not_a_function(name)
-    cases = problem.cases(np.random.default_rng(seed))
-    calls = calling.run(student, list(cases.values()), problem.watch)
+def _key(
+    name: str, reference: Callable[..., Any], cases: Cases, mistakes: Sequence[Mistake]
+) -> Key:
+    expected = {label: plain(reference(*arguments)) for label, arguments in cases.items()}
+    for label, value in expected.items():
+        if isinstance(value, str) or not np.isfinite(flat(value)).all():
+            raise ValueError(f"The reference for {name} gives no finite numbers for: {label}.")
+    mistakes = [*mistakes, *patterns.of_arguments(reference)]
+    mistaken = key.results(mistakes, lambda value: sketch(plain(value)), cases)
+    return Key(key.parameters(reference, cases), cases, expected, mistaken)
+
+
+def _judge(problem: Problem, notebook: Mapping[str, Any]) -> Finding:
+    name, cases = problem.name, problem.key.cases
+    student = calling.find(name, notebook)
+    if isinstance(student, Finding):
+        return student
+    calls = calling.run(student, list(cases.values()), problem.watch, problem.released)
     if refusal := calling.refusal(name, calls, problem.watch):
         return refusal
     results = {}
     for (label, arguments), call in zip(cases.items(), calls, strict=True):
-        expected = _expected(problem, label, arguments)
-        results[label] = call, Trial(arguments, unboxed(call["value"], shape(expected)), expected)
+        expected = problem.key.expected[label]
+        got = unboxed(call["value"], shape(expected))
+        results[label] = call, Trial(label, arguments, got, expected)
     return _mark(problem, student, results)
-
-
-def _expected(problem: Problem, label: str, arguments: tuple[Any, ...]) -> Plain:
-    expected = plain(problem.reference(*arguments))
-    if isinstance(expected, str) or not np.isfinite(flat(expected)).all():
-        raise ValueError(f"The reference for {problem.name} gives no finite numbers for: {label}.")
-    return expected
 
 
 def _mark(problem: Problem, student: Any, results: dict[str, tuple[Call, Trial]]) -> Finding:
@@ -123,47 +157,44 @@ def _mark(problem: Problem, student: Any, results: dict[str, tuple[Call, Trial]]
     if changed and all(results[label][0]["error"] for label in failed):
         # Changing an array of integers in place also raises, so this comes before errors.
         advice = (
-            f"`{name}` changes its argument `{_parameters(problem, count)[changed[0]]}`, which "
+            f"`{name}` changes its argument `{problem.key.parameters[changed[0]]}`, which "
             "would spoil the caller's data. Write `a = a - b`, not `a -= b`, or work on a copy."
         )
         return wrong("changes its input", advice, credit=credit)
     if not failed:
         return right(f"`{name}` is right in all {count} cases.")
 
-    label = min(failed, key=lambda label: _size(results[label][1].arguments))
-    call, trial = results[label]
-    where = _where(problem, label, trial.arguments)
-    if call["error"]:
-        finding = calling.crash(name, call, where, credit)
-    else:
-        mistake, advice = diagnose(
-            trial, returned, problem.reference, problem.mistakes, problem.tolerance
-        )
-        if (
-            mistake in ("", "not finite", "always zero")
-            and _size(trial.arguments) <= MAX_NUMBERS_REPAIRED
-        ):
-            trials = sorted((t for _, t in results.values()), key=lambda t: t is not trial)
-            mended = repair.locate(student, lambda: _passes(problem, student, trials))
-            mistake, advice = mended or repair.unused(student) or (mistake, advice)
-        evidence = f"With {where},\n`{name}` returned {_contrast(trial.got, trial.expected)}.\n"
-        finding = wrong(mistake, advice, evidence, credit)
-    if _needs_floats(problem, student, [results[label][1] for label in failed]):
-        finding = replace(finding, mistake="fails on integers", diagnosis=_INTEGERS)
-    if finding.credit:
+    finding = replace(_explain(problem, student, results, failed), credit=credit)
+    if credit:
         tally = f"It is right in {passed} of {count} cases. It fails with: {'; '.join(failed)}."
-        return replace(finding, diagnosis=f"{finding.diagnosis} {tally}")
+        return replace(finding, status="partial", diagnosis=f"{finding.diagnosis} {tally}")
     return finding
 
 
-def _passes(problem: Problem, student: Any, trials: Sequence[Trial]) -> bool:
-    """Whether the function, called afresh, is right in all these trials."""
-    for trial in trials:
-        (call,) = calling.run(student, [trial.arguments], ())
-        got = unboxed(call["value"], shape(trial.expected))
-        if not same(got, trial.expected, problem.tolerance):
-            return False
-    return True
+def _explain(
+    problem: Problem, student: Any, results: dict[str, tuple[Call, Trial]], failed: list[str]
+) -> Finding:
+    """What is wrong, shown on the smallest input that fails."""
+    name = problem.name
+    call, trial = results[min(failed, key=lambda label: _size(problem.key.cases[label]))]
+    where = _where(problem, trial)
+    if call["error"]:
+        finding = calling.crash(name, call, where)
+    else:
+        returned = [trial for call, trial in results.values() if not call["error"]]
+        mistake, advice = diagnose(trial, returned, problem.key.mistakes, problem.tolerance)
+        evidence = f"With {where},\n`{name}` returned {_contrast(trial.got, trial.expected)}.\n"
+        finding = wrong(mistake, advice, evidence)
+    if _needs_floats(problem, student, [results[label][1] for label in failed]):
+        return replace(finding, mistake="fails on integers", diagnosis=_INTEGERS)
+    # The search runs beside the student's code, so it gets only results that students have.
+    vague = call["error"] or finding.mistake in VAGUE
+    if vague and problem.released and _size(trial.arguments) <= MAX_NUMBERS_REPAIRED:
+        trials = sorted((t for _, t in results.values()), key=lambda t: t is not trial)
+        wanted = [t.expected for t in trials], problem.tolerance
+        if slip := calling.slip(student, [t.arguments for t in trials], wanted):
+            return replace(finding, mistake=slip[0], diagnosis=slip[1])
+    return finding
 
 
 def _needs_floats(problem: Problem, student: Any, failed: Sequence[Trial]) -> bool:
@@ -172,30 +203,25 @@ def _needs_floats(problem: Problem, student: Any, failed: Sequence[Trial]) -> bo
     def integers(argument: Any) -> bool:
         return isinstance(argument, np.ndarray) and argument.dtype.kind == "i"
 
-    again = [
-        replace(trial, arguments=tuple(1.0 * a if integers(a) else a for a in trial.arguments))
-        for trial in failed
-        if any(map(integers, trial.arguments))
-    ]
-    return len(again) == len(failed) and _passes(problem, student, again)
+    if not all(any(map(integers, trial.arguments)) for trial in failed):
+        return False
+    floats = [tuple(1.0 * a if integers(a) else a for a in trial.arguments) for trial in failed]
+    calls = calling.run(student, floats, (), problem.released)
+    return all(
+        same(unboxed(call["value"], shape(trial.expected)), trial.expected, problem.tolerance)
+        for call, trial in zip(calls, failed, strict=True)
+    )
 
 
 def _size(arguments: tuple[Any, ...]) -> int:
     return sum(np.size(argument) for argument in arguments)
 
 
-def _parameters(problem: Problem, count: int) -> list[str]:
-    """The reference's names for its arguments; numbers stand in where it has none."""
-    parameters = inspect.signature(problem.reference).parameters.values()
-    names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-    return names + [f"argument {i + 1}" for i in range(len(names), count)]
-
-
-def _where(problem: Problem, label: str, arguments: tuple[Any, ...]) -> str:
+def _where(problem: Problem, trial: Trial) -> str:
     """The arguments in full if they are few, and otherwise their shapes."""
-    small = _size(arguments) <= MAX_NUMBERS_SHOWN
+    small = _size(trial.arguments) <= MAX_NUMBERS_SHOWN
     shown = []
-    for name, argument in zip(_parameters(problem, len(arguments)), arguments, strict=False):
+    for name, argument in zip(problem.key.parameters, trial.arguments, strict=False):
         truths = isinstance(argument, np.ndarray) and argument.dtype == bool
         if isinstance(value := plain(argument), str):
             shown.append(f"`{name} = {argument!r}`")
@@ -203,7 +229,7 @@ def _where(problem: Problem, label: str, arguments: tuple[Any, ...]) -> str:
             shown.append(f"`{name} = {show(argument if truths else value, 6)}`")
         else:
             shown.append(f"`{name}` of shape {shape(value)}")
-    return ", ".join(shown) + ("" if small else f" ({label})")
+    return ", ".join(shown) + ("" if small else f" ({trial.case})")
 
 
 def _contrast(got: Plain, expected: Plain) -> str:

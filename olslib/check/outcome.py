@@ -21,6 +21,7 @@ class Outcome:
     diagnosis: str  # shows neither, so it is safe to report from a hidden check
     mistake: str = ""  # a short label, the same for everyone who made the mistake
     step: str = ""  # the first line of a proof that was not verified
+    released: bool = False  # the message shows only inputs that students were given
 
 
 _recordings: list[list[Outcome]] = []

@@ -1,7 +1,7 @@
 """Call a student's function and note what it did.
 
-This is the only part of a check that runs beside the student's code. It never sees an expected
-value, and it returns plain data, so a grader can run it in another process.
+This is the only part of a check that runs beside the student's code. It sees no expected value
+that students lack, and it returns plain data, so a grader can run it in another process.
 """
 
 import copy
@@ -19,12 +19,13 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
+from olslib.check import drawn, repair
 from olslib.check.values import plain
 
 # Reported in place of a watched name when the function stopped the watching.
 TRACING = "sys.settrace"
 # Modules of olslib that estimate nothing: they import, load data, swallow prints, read the result.
-_HARMLESS = ("olslib", "olslib.datasets", __name__, plain.__module__)
+_HARMLESS = ("olslib", "olslib.datasets", __name__, plain.__module__, drawn.__name__)
 
 
 class Call(TypedDict):
@@ -38,23 +39,41 @@ class Call(TypedDict):
 
 
 def probe(
-    function: Callable[..., Any], calls: Sequence[Sequence[Any]], watch: Sequence[str]
+    function: Callable[..., Any],
+    calls: Sequence[Sequence[Any]],
+    watch: Sequence[str],
+    *,
+    draws: bool = False,
+    wanted: repair.Wanted | None = None,
+    released: bool = False,
 ) -> list[Call]:
     """Call `function(*arguments)` for each entry of `calls`.
 
     An entry of `watch` is a package ("statsmodels") or a function anywhere in one ("numpy.lstsq").
+    If the function `draws`, a call's value is what it drew. Given the `wanted` results, there is
+    one value: the slip in the function's source. `released` is for a grader to read on the way.
     """
     with _silence():
-        return [_call(function, arguments, frozenset(watch)) for arguments in calls]
+        if wanted:
+            slip = repair.locate(function, calls, wanted) or repair.unused(function)
+            return [Call(value=slip, error="", detail="", changed=[], delegated="")]
+        read = drawn.by if draws else _returned
+        return [_call(read, function, arguments, frozenset(watch)) for arguments in calls]
 
 
-def _call(function: Callable[..., Any], arguments: Sequence[Any], watch: frozenset[str]) -> Call:
+def _returned(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+    return plain(function(*arguments))
+
+
+def _call(
+    read: Callable[..., Any], function: Any, arguments: Sequence[Any], watch: frozenset[str]
+) -> Call:
     call = Call(value="", error="", detail="", changed=[], delegated="")
     copies = [copy.deepcopy(argument) for argument in arguments]
     reached: list[str] = []
     try:
         with watching(watch, reached):
-            call["value"] = plain(function(*copies))
+            call["value"] = read(function, copies)
     except (Exception, SystemExit) as error:
         call["error"] = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
         call["detail"] = _detail(error)
@@ -122,7 +141,7 @@ def _detail(error: BaseException) -> str:
         for frame, entry in zip(frames, traceback.extract_tb(error.__traceback__), strict=False)
         if frame.f_globals.get("__name__") == "__main__" and entry.line
     ]
-    text = str(error).strip().partition("\n")[0][:200]
+    text = str(error).strip().partition("\n")[0][:300]
     return f"{text} (in the line `{lines[-1][:120]}`)" if lines else text
 
 

@@ -1,38 +1,77 @@
 """Find the line with the slip in it, by trying small edits until the function comes out right.
 
-The student is told the line and the kind of edit, and is left to make it.
+The student is told the line and the kind of edit, and is left to make it. The search counts its
+operations and never looks at a clock, so it ends in the same place on every machine.
 """
 
 import ast
 import copy
 import inspect
-import time
-import warnings
-from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from olslib.check.edits import ROUNDS
+from olslib.check.values import Plain, plain, same, shape, unboxed
 
-MAX_SECONDS = 1  # of CPU time
+Wanted = tuple[Sequence[Plain], float]  # the right result of each call, and the tolerance
+
+BUDGET = 100_000  # operations: a line of the student's that is run counts one
+COMPILING = 25  # what it costs to try an edit at all
 
 
-def locate(student: Any, is_right: Callable[[], bool]) -> tuple[str, str] | None:
-    """A label and advice, if a small edit to `student` or its helpers makes `is_right()` true."""
+def locate(student: Any, calls: Sequence[Any], wanted: Wanted) -> tuple[str, str] | None:
+    """A label and advice, if a small edit to `student` or its helpers makes every call right."""
     sources = _sources(student)
-    if any(_is_risky(node) for *_, tree in sources for node in ast.walk(tree)):
+    if not calls or any(_is_risky(node) for *_, tree in sources for node in ast.walk(tree)):
         return None
-    deadline = time.process_time() + MAX_SECONDS
+    trier = _Trier(student, calls, wanted)
     for count, (label, advice, edit) in ROUNDS:
         for function, lines, tree in sources:
             for places in _variants(tree, edit, count):
-                if time.process_time() > deadline:
+                if trier.spent > BUDGET:
                     return None
-                if _holds_with(function, tree, is_right):
+                if trier.is_right_with(function, tree):
                     quoted = [f"`{lines[i - 1].strip()[:120]}`" for i in sorted(set(places))]
                     changes = "One small change" if count == 1 else "Two small changes"
                     return label, f"{changes} to {' and '.join(quoted)} would mend it. {advice}"
     return None
+
+
+class _Trier:
+    """Runs edited functions, and counts what that costs."""
+
+    def __init__(self, student: Any, calls: Sequence[Any], wanted: Wanted) -> None:
+        self.student, self.calls, (self.expected, self.tolerance) = student, calls, wanted
+        self.spent = 0
+
+    def is_right_with(self, function: FunctionType, tree: ast.FunctionDef) -> bool:
+        """Whether every call is right while `function` has the code of `tree`."""
+        self.spent += COMPILING
+        original, tracer = function.__code__, sys.gettrace()
+        try:
+            cell = compile(ast.Module([tree], []), "<edit>", "exec")
+            function.__code__ = [code for code in cell.co_consts if isinstance(code, CodeType)][-1]
+            sys.settrace(self._count)
+            return all(map(self._is_right, self.calls, self.expected))
+        except (Exception, SystemExit):
+            return False
+        finally:
+            sys.settrace(tracer)
+            function.__code__ = original
+
+    def _is_right(self, arguments: Sequence[Any], expected: Plain) -> bool:
+        got = plain(self.student(*map(copy.copy, arguments)))
+        return same(unboxed(got, shape(expected)), expected, self.tolerance)
+
+    def _count(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if frame.f_globals is not self.student.__globals__:
+            return None
+        self.spent += 1
+        if self.spent > BUDGET:
+            raise TimeoutError
+        return self._count
 
 
 def unused(student: Any) -> tuple[str, str] | None:
@@ -91,17 +130,3 @@ def _variants(tree: ast.FunctionDef, edit: Callable[..., Any], count: int) -> It
                     ast.fix_missing_locations(ast.copy_location(new, old))
                     yield from ([old.lineno, *rest] for rest in _variants(tree, edit, count - 1))
                 setattr(parent, field, value)
-
-
-def _holds_with(function: FunctionType, tree: ast.FunctionDef, test: Callable[[], bool]) -> bool:
-    """Run `test` while `function` has the code of `tree`."""
-    original = function.__code__
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            cell = compile(ast.Module([tree], []), "<edit>", "exec")
-        function.__code__ = [code for code in cell.co_consts if isinstance(code, CodeType)][-1]
-        return test()
-    except (SyntaxError, ValueError):
-        return False  # the edit is not Python
-    finally:
-        function.__code__ = original

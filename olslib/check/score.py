@@ -1,7 +1,7 @@
 """The value of a check: a float for nbgrader, which a notebook displays as feedback."""
 
-from collections.abc import Iterable, Sequence
-from typing import Self
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
 
 from olslib.check.finding import Finding, wrong
 from olslib.check.outcome import Outcome, record
@@ -15,11 +15,20 @@ class Score(float):
     """Points earned. nbgrader reads a cell's last value as partial credit, from its plain text."""
 
     cards: list[tuple[Outcome, Sequence[str]]]  # each outcome with its hints
+    # For each card, what students get of its check: a key of `released.KINDS` and arguments.
+    releases: Sequence[Callable[[], tuple[str, dict[str, Any]]]] = ()
 
     def __new__(cls, cards: Iterable[tuple[Outcome, Sequence[str]]]) -> Self:
         cards = list(cards)
         self = super().__new__(cls, round(sum(outcome.earned for outcome, _ in cards), 9))
         self.cards = cards
+        return self
+
+    def released_as(self, kind: str, arguments: Callable[[], dict[str, Any]] = dict) -> Self:
+        """Say what students get of this check, beside its name, its points and its hints."""
+        ((outcome, hints),) = self.cards
+        shared = {"name": outcome.name, "points": outcome.points, "hints": list(hints)}
+        self.releases = [lambda: (kind, shared | arguments())]
         return self
 
     def _repr_html_(self) -> str:
@@ -39,6 +48,7 @@ def conclude(name: str, finding: Finding, points: float, hints: Sequence[str] = 
         diagnosis=finding.diagnosis,
         mistake=finding.mistake,
         step=finding.step,
+        released=finding.released,
     )
     record(outcome)
     latest[name] = outcome
@@ -47,7 +57,9 @@ def conclude(name: str, finding: Finding, points: float, hints: Sequence[str] = 
 
 def total(*scores: Score) -> Score:
     """Several checks in one test cell: their points add up, and each shows its feedback."""
-    return Score(entry for score in scores for entry in score.cards)
+    whole = Score(entry for score in scores for entry in score.cards)
+    whole.releases = [release for score in scores for release in score.releases]
+    return whole
 
 
 def _left_over(name: str) -> Finding | None:

@@ -1,19 +1,22 @@
-"""Check a simulation by the distribution of its draws, so that any order of drawing passes."""
+"""Check one number a repetition by its mean and sd. `sampling.py` checks whole samples."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from olslib.check import calling, repair
-from olslib.check.finding import Finding, Mistake, right, undefined, wrong
+from olslib.check import calling
+from olslib.check.draws import FEW, draws, unrounded
+from olslib.check.finding import Finding, Mistake, right, wrong
 from olslib.check.score import Score, conclude
-from olslib.check.values import describe, same, shape
+from olslib.check.values import Plain, describe, shape
 
-# A right simulation strays this many standard errors between once in 1,000 and once in 100,000.
+# Right draws stray this many standard errors at most once in 1,000. An answer fails only if that
+# happens in every batch, and the batches are independent.
 MARGIN = 4.5
-FEW = 3
+MORE = (2, 4)  # the later batches, as multiples of `reps`
 
 # The worst finding for each simulation, from its latest visible check onwards.
 _worst: dict[str, Finding] = {}
@@ -38,19 +41,28 @@ def simulation(
     pair. With neither, only the form is checked: the length, and that the seed sets the draws.
     A check with a `seed` of its own is a hidden one, and earns no more than those before it.
     """
-    try:
-        student = sys._getframe(1).f_globals[name]
-    except KeyError:
-        return conclude(name, undefined(name), points, hints)
+    student = calling.find(name, sys._getframe(1).f_globals)
+    if isinstance(student, Finding):
+        return conclude(name, student, points, hints)
     judged = mean is not None or sd is not None
-    draws = _draws(name, student, arguments, reps if judged else 2 * FEW, seed)
-    if isinstance(draws, Finding):
-        finding = draws
-    elif judged:
-        finding = _judge(name, student, np.asarray(statistic(draws), float), mean, sd, mistakes)
-    else:
-        later = "Whether they have the right distribution is judged after you hand in."
-        finding = Finding("recorded", 1, f"`{name}` gives repeatable draws. {later}")
+
+    def batch(size: int, its_seed: int) -> Finding:
+        parts = draws(name, student, arguments, size, its_seed, _read, released=not seed)
+        if isinstance(parts, Finding):
+            return parts
+        if not judged:
+            later = "Whether they have the right distribution is judged after you hand in."
+            return Finding("recorded", 1, f"`{name}` gives repeatable draws. {later}")
+        versions = np.array([statistic(version) for (version,) in unrounded(parts)], float)
+        return _judge(name, versions, mean, sd, mistakes)
+
+    finding = batch(reps if judged else 2 * FEW, seed)
+    for times in MORE:
+        if finding.credit < 1 and (later := batch(times * reps, seed + times)).credit == 1:
+            finding = later
+    if finding.status in ("wrong", "partial") and not finding.mistake and not seed:
+        label, advice = calling.slip(student, [], ([], 0)) or ("", finding.diagnosis)
+        finding = replace(finding, mistake=label, diagnosis=advice)
     if not seed:
         _worst[name] = finding
     elif name in _worst:
@@ -58,57 +70,29 @@ def simulation(
     return conclude(name, finding, points, hints)
 
 
-def _draws(
-    name: str, student: Any, arguments: Mapping[str, Any], reps: int, seed: int
-) -> np.ndarray | Finding:
-    if not callable(student):
-        return calling.not_a_function(name)
-    runs = [(FEW, seed), (FEW, seed), (FEW, seed + 1), (reps, seed)]
-    calls = calling.run(student, [(*arguments.values(), *run) for run in runs], ())
-    if refusal := calling.refusal(name, calls, ()):
-        return refusal
-    for call, (count, _) in zip(calls, runs, strict=True):
-        where = ", ".join(f"`{k} = {v}`" for k, v in {**arguments, "reps": count}.items())
-        if call["error"]:
-            return calling.crash(name, call, where)
-        if shape(call["value"]) != (count,):
-            evidence = f"With {where}, `{name}` returned {describe(call['value'])}."
-            return wrong("wrong shape", "It should return one number a repetition.", evidence)
-        if not np.isfinite(call["value"]).all():
-            return wrong("not finite", f"Some of the draws of `{name}` are nan or inf.")
-    first, repeat, other, draws = (call["value"] for call in calls)
-    use_it = "Make one generator, `rng = np.random.default_rng(seed)`, and draw only from it."
-    if not same(first, repeat, 0):
-        return wrong("seed not used", f"The same seed gives different draws. {use_it}")
-    if same(draws, np.full(reps, draws[0]), 0):
-        if same(first, other, 0):
-            advice = (
-                "It gives one number whatever the seed. Either the random terms cancel or are left "
-                "out of what you keep, or a fixed seed is set inside the loop."
-            )
-            return wrong("no randomness", advice)
-        advice = "Every repetition is the same. Seed once, and draw a new sample each time round."
-        return wrong("one sample reused", advice)
-    if same(first, other, 0):
-        return wrong("seed not used", f"Different seeds give the same draws. {use_it}")
-    return draws
+def _read(value: Plain, reps: int) -> list[np.ndarray] | Finding:
+    if shape(value) != (reps,):
+        evidence = f"it returned {describe(value)}."
+        return wrong("wrong shape", "It should return one number a repetition.", evidence)
+    return [np.asarray(value)]
 
 
 def _judge(
     name: str,
-    student: Any,
-    draws: np.ndarray,
+    versions: np.ndarray,
     mean: float | None,
     sd: float | None,
     mistakes: Sequence[Mistake],
 ) -> Finding:
-    centred, spread = _fits(draws, mean, sd)
+    """The first row of `versions` has the draws; any others undo their rounding in some way."""
+    centred, spread = _fits(versions, mean, sd)
     if centred and spread:
         return right(f"The draws of `{name}` behave as the theory says.")
-    evidence = f"Your {len(draws)} draws have mean {draws.mean():.3g} and sd {draws.std():.3g}."
+    drawn = versions[0]
+    evidence = f"Your {len(drawn)} draws have mean {drawn.mean():.3g} and sd {drawn.std():.3g}."
     credit = 0.5 if centred and mean is not None else 0
     for mistake in mistakes:
-        if all(_fits(draws, *mistake.answer)):
+        if all(_fits(versions, *mistake.answer)):
             return wrong(mistake.label, mistake.advice, evidence, credit)
     if not centred:
         advice = (
@@ -116,19 +100,22 @@ def _judge(
         )
     else:
         advice = (
-            f"They vary too {'much' if draws.std() > (sd or 0) else 'little'}. Check the sample "
+            f"They vary too {'much' if drawn.std() > (sd or 0) else 'little'}. Check the sample "
             "size and each variable's spread: `rng.normal` takes an sd, not a variance."
         )
-    label, advice = repair.unused(student) or ("", advice)
-    return wrong(label, advice, evidence, credit)
+    return wrong("", advice, evidence, credit)
 
 
-def _fits(draws: np.ndarray, mean: float | None, sd: float | None) -> tuple[bool, bool]:
-    """Whether the draws' mean, and their sd, are within chance of the theory's."""
-    root_n, seen = np.sqrt(len(draws)), draws.std()
-    centred = mean is None or abs(draws.mean() - mean) <= MARGIN * (sd or seen) / root_n
+def _fits(versions: np.ndarray, mean: float | None, sd: float | None) -> tuple[bool, bool]:
+    """Whether the draws' mean, and their sd, are within chance and rounding of the theory's."""
+    drawn, low, high = versions[0], versions.min(axis=0), versions.max(axis=0)
+    root_n, seen = np.sqrt(len(drawn)), drawn.std()
+    chance = MARGIN * (sd or seen) / root_n
+    centred = mean is None or low.mean() - chance <= mean <= high.mean() + chance
     if sd is None or seen == 0:
         return centred, sd is None
     # Heavy tails make an sd less precise; the cap stops wild draws from excusing themselves.
-    kurtosis = np.clip(np.mean(((draws - draws.mean()) / seen) ** 4), 3, 9)
-    return centred, abs(np.log(seen / sd)) <= MARGIN * np.sqrt(kurtosis - 1) / (2 * root_n)
+    kurtosis = np.clip(np.mean(((drawn - drawn.mean()) / seen) ** 4), 3, 9)
+    factor = np.exp(MARGIN * np.sqrt(kurtosis - 1) / (2 * root_n))
+    moved = np.sqrt(np.mean((high - low) ** 2)) / 2
+    return centred, (seen - moved) / factor <= sd <= (seen + moved) * factor

@@ -74,7 +74,9 @@ def _names(run: Run) -> set[str]:
 def _scored(run: Run, points: float) -> list[Part]:
     """A test cell's result, by nbgrader's rules if it is no check of ours."""
     if isinstance(run.value, score.Score):
-        return [_part(outcome) for outcome, _ in run.value.cards]
+        parts = [_part(outcome) for outcome, _ in run.value.cards]
+        has_numbers = any(part.points for part in parts) or not points
+        return parts if has_numbers else [Part("not run", points)]
     if run.error:
         is_blank = run.error in ("NotImplementedError", "NameError")
         return [Part("not attempted" if is_blank else "wrong", points)]

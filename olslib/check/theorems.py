@@ -21,15 +21,18 @@ _FAULTS = {
 
 def proof(name: str, *, points: float, hints: Sequence[str] = ()) -> Score:
     """Check the cell `%%proof name` against the theorem called `name`, with credit for progress."""
-    namespace = sys._getframe(1).f_globals
+    return conclude(name, _find(name, sys._getframe(1).f_globals), points, hints).released_as(
+        "proof"
+    )
+
+
+def _find(name: str, namespace: Mapping[str, Any]) -> Finding:
     theorem, text = _fetch(namespace, name), _fetch(namespace, f"{name}_proof")
     if not hasattr(theorem, "check"):
-        return conclude(name, _missing("the cell that states the theorem"), points, hints)
+        return _missing("the cell that states the theorem")
     if not isinstance(text, str):
-        return conclude(
-            name, _missing(f"your proof, in a cell that starts `%%proof {name}`"), points, hints
-        )
-    return conclude(name, _judge(name, theorem.check(text)), points, hints)
+        return _missing(f"your proof, in a cell that starts `%%proof {name}`")
+    return _judge(name, theorem.check(text))
 
 
 def _fetch(namespace: Mapping[str, Any], name: str) -> Any:

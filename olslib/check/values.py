@@ -12,6 +12,7 @@ Plain = np.ndarray | list[Any] | str
 
 MAX_DEPTH = 4
 MAX_SHOWN = 12
+SKETCHED = 8
 
 
 def plain(value: Any) -> Plain:
@@ -67,6 +68,15 @@ def flat(value: Plain) -> np.ndarray:
     if isinstance(value, list):
         return np.concatenate([flat(part) for part in value])
     return np.ravel(value)
+
+
+def sketch(value: Plain) -> Plain:
+    """A few numbers that tell a long value from others: its size, some entries, a weighted sum."""
+    if isinstance(value, str) or (numbers := flat(value)).size <= SKETCHED:
+        return value
+    places = np.linspace(0, numbers.size - 1, SKETCHED - 2).astype(int)
+    weighted = np.abs(numbers) @ np.linspace(0, 1 / numbers.size, numbers.size)
+    return np.r_[numbers.size, numbers[places], weighted]
 
 
 def describe(value: Plain) -> str:

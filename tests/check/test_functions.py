@@ -290,7 +290,7 @@ def test_a_function_in_another_process_is_probed_there_in_one_batch():
         def __call__(self):
             raise AssertionError("called directly")
 
-        def __probe__(self, calls, watch):
+        def __probe__(self, calls, watch, released):
             batches.append(len(calls))
             blank = {"error": "", "detail": "", "changed": [], "delegated": ""}
             return [{"value": plain(x.mean()), **blank} for x, _ in calls]

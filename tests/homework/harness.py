@@ -22,14 +22,16 @@ import pandas as pd
 from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
+from autograder.release.check_numbers import CHECK_LINE
 from olslib import check
+from olslib.check import released as one_line
 
 ROOT = Path(__file__).parents[2]
 BANKS = Path(__file__).parent / "answers"
 HOMEWORKS = sorted(path.stem for path in ROOT.glob("source/hw*/hw*.ipynb"))
 
 
-@dataclass
+@dataclass(eq=False)
 class Problem:
     """An answer cell, and the test cells between it and the next."""
 
@@ -111,14 +113,28 @@ def run(source, namespace):
             plt.close("all")
 
 
+def fresh(given):
+    data = np.ndarray | pd.DataFrame | pd.Series
+    return {name: v.copy() if isinstance(v, data) else v for name, v in given.items()}
+
+
+@cache
+def numbers(problem):
+    """What `release` makes of a problem's one-line checks."""
+    namespace, found = fresh(problem.given), {}
+    run(problem.solution, namespace)
+    for test in problem.tests:
+        if line := CHECK_LINE.search(test):
+            found[line[1]] = one_line.numbers(run(test, namespace))
+    return one_line.packed(found)
+
+
 def mark(problem, answer, *, visible=False, extra=None):
     """Score an answer as nbgrader would. `extra` holds variables to define before it."""
-    namespace = {
-        name: value.copy() if isinstance(value, np.ndarray | pd.DataFrame | pd.Series) else value
-        for name, value in problem.given.items()
-    } | (extra or {})
+    namespace = fresh(problem.given) | (extra or {})
     with contextlib.suppress(NotImplementedError):
         run(answer, namespace)
+    check.load(numbers(problem) if visible else one_line.packed({}))
     with check.recording() as outcomes:
         tests = problem.visible_tests if visible else problem.tests
         scores = [run(test, namespace) for test in tests]

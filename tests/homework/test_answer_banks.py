@@ -5,7 +5,6 @@ import re
 import pytest
 from nbgrader import utils
 
-from olslib.check import functions
 from tests.homework import harness
 from tests.homework.harness import bank, mark, problems
 
@@ -51,15 +50,6 @@ def test_visible_checks_hold_no_number_or_choice(hw):
         for test in problem.visible_tests:
             assert not re.search(r'check\.(number|choice)\(\s*"\w+",\s*(?!\s|\w+=)', test), test
             assert "expected=" not in test, test
-
-
-def test_a_pasted_reference_earns_nothing(hw):
-    for problem in problems(hw).values():
-        for outcome in mark(problem, problem.solution, visible=True).outcomes:
-            if re.search(rf'check\.function\(\s*"{outcome.name}"', "".join(problem.visible_tests)):
-                reference = functions._visible[outcome.name][0].reference
-                marked = mark(problem, "", extra={outcome.name: reference})
-                assert "not from the formula" in marked.mistakes, outcome.name
 
 
 def test_most_points_are_automatic_and_the_summary_knows_how_many(hw):

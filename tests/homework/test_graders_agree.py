@@ -69,7 +69,9 @@ def test_plain_nbgrader_releases_validates_and_grades_the_practice_set(tmp_path,
 
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     shutil.copytree(harness.ROOT / "source/hw00", tmp_path / "source/hw00")
+    shutil.copy(harness.ROOT / "nbgrader_config.py", tmp_path)
     nbgrader("generate_assignment", "hw00")
+    (tmp_path / "nbgrader_config.py").unlink()  # so that nbgrader's own grader is used
     answers = mixed_answers("hw00")
     notebook = answered(nbformat.read(tmp_path / "release/hw00/hw00.ipynb", 4), answers)
     path = tmp_path / "submitted/student/hw00/hw00.ipynb"

@@ -59,8 +59,8 @@ class Student(Peer):
         names = self.shell.user_ns
         return self.dumps(names[name]) if name in names else None
 
-    def probe(self, function: Any, calls: Any, watch: Any) -> Any:
-        results = probe(function, calls, watch)
+    def probe(self, function: Any, arguments: Any, options: Any) -> Any:
+        results = probe(function, *arguments, **options)
         self._out_of_memory |= any(result["error"] == "MemoryError" for result in results)
         return results
 

@@ -58,8 +58,8 @@ class Proxy:
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         return peer_of(self).ask("copy", self)
 
-    def __probe__(self, calls: Any, watch: Any) -> Any:
-        return peer_of(self).ask("probe", self, calls, watch)
+    def __probe__(self, *arguments: Any, **options: Any) -> Any:
+        return peer_of(self).ask("probe", self, arguments, options)
 
     def __eq__(self, other: object) -> bool:
         """Objects with an `==` of their own are equal when they hold equal data."""

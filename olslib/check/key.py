@@ -1,0 +1,78 @@
+"""An answer key: a function's inputs, its right results, and the results of likely mistakes.
+
+A function is judged against a key and nothing else, so the notebook, which has the key as numbers,
+and the grader, which works it out from the master, say the same.
+"""
+
+import inspect
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from olslib.check.finding import Mistake
+from olslib.check.inputs import Cases, Maker
+
+RELEASED_SEED = 0
+
+
+@dataclass(frozen=True)
+class Key:
+    parameters: list[str]
+    cases: Cases
+    expected: Mapping[str, Any]  # by case
+    mistakes: Sequence[Mistake]  # each `answer` is by case too
+
+    def numbers(self) -> dict[str, Any]:
+        """The fields, with every result worked out."""
+        mistakes = [replace(m, answer={c: m.answer[c] for c in self.cases}) for m in self.mistakes]
+        return vars(self) | {"mistakes": mistakes}
+
+
+class Results(dict[str, Any]):
+    """What a mistake leads to in each case, worked out when it is first asked for."""
+
+    def __init__(self, make: Callable[..., Any], read: Callable[[Any], Any], cases: Cases) -> None:
+        self.make, self.read, self.cases = make, read, cases
+
+    def __missing__(self, case: str) -> Any:
+        try:
+            # A warning would make nbgrader score the whole cell zero.
+            with warnings.catch_warnings(action="ignore"):
+                self[case] = self.read(self.make(*self.cases[case]))
+        except Exception:
+            self[case] = None  # this mistake cannot be made on such arguments
+        return self[case]
+
+
+def results(mistakes: Sequence[Mistake], read: Callable[[Any], Any], cases: Cases) -> list[Mistake]:
+    return [replace(m, answer=Results(m.answer, read, cases)) for m in mistakes]
+
+
+def released_cases(maker: Maker) -> Cases:
+    return maker(np.random.default_rng(RELEASED_SEED))
+
+
+def unseen_cases(name: str, maker: Maker, seed: int) -> Cases:
+    """The cases for marking. One that students have seen is left out: a table would pass it."""
+    seen, cases = released_cases(maker), maker(np.random.default_rng(seed))
+    unseen = {label: case for label, case in cases.items() if not _equal(case, seen.get(label))}
+    if not unseen:
+        raise ValueError(
+            f"The check of {name} would mark on the inputs that students see. Give it a seed "
+            f"other than {RELEASED_SEED}, and cases that draw from their generator."
+        )
+    return unseen
+
+
+def _equal(case: tuple[Any, ...], other: tuple[Any, ...] | None) -> bool:
+    return other is not None and all(map(np.array_equal, case, other))
+
+
+def parameters(reference: Callable[..., Any], cases: Cases) -> list[str]:
+    """The reference's names for its arguments; numbers stand in where it has none."""
+    declared = inspect.signature(reference).parameters.values()
+    names = [p.name for p in declared if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    return names + [f"argument {i + 1}" for i in range(len(names), max(map(len, cases.values())))]

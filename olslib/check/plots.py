@@ -1,0 +1,166 @@
+"""Check a function that draws, by the data that it draws and not by how."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from olslib.check import calling, key
+from olslib.check.drawn import Drawn
+from olslib.check.finding import Finding, Mistake, marked, right, wrong
+from olslib.check.inputs import Cases, Maker
+from olslib.check.key import Key
+from olslib.check.marks import MARKS, Curve, Frame, Line, Mark, Points, frame_of
+from olslib.check.score import Score, conclude
+
+CASES = 3  # figures are slow to make
+UNLABELLED_CREDIT = 0.75
+
+
+def plot(
+    name: str,
+    reference: Callable[..., Sequence[Mark]],
+    cases: Maker,
+    *,
+    points: float,
+    seed: int,
+    labelled: bool = False,
+    mistakes: Sequence[Mistake] = (),
+    hints: Sequence[str] = (),
+) -> Score:
+    """Check that the function called `name` draws the marks that `reference` lists, on one plot.
+
+    Each mark earns an equal share. If the plot must be `labelled`, each axis needs a label.
+    """
+    notebook = sys._getframe(1).f_globals
+
+    def key_for(cases: Cases) -> Key:
+        cases = dict(list(cases.items())[:: -(-len(cases) // CASES)])
+        expected = {label: _numbers(reference(*arguments)) for label, arguments in cases.items()}
+        mistaken = key.results(mistakes, _numbers, cases)
+        return Key(key.parameters(reference, cases), cases, expected, mistaken)
+
+    def on_unseen() -> Finding:
+        return _judge(name, notebook, key_for(key.unseen_cases(name, cases, seed)), labelled, False)
+
+    given = key_for(key.released_cases(cases))
+    finding = marked(_judge(name, notebook, given, labelled, True), on_unseen)
+    score = conclude(name, finding, points, hints)
+    return score.released_as("plot", lambda: {"numbers": given.numbers(), "labelled": labelled})
+
+
+def released(
+    name: str, numbers: dict[str, Any], labelled: bool, points: float, hints: Sequence[str]
+) -> Score:
+    """`plot`, as students have it."""
+    finding = _judge(name, sys._getframe(1).f_globals, Key(**numbers), labelled, True)
+    return conclude(name, finding, points, hints)
+
+
+def _numbers(marks: Sequence[Mark]) -> list[tuple[Any, ...]]:
+    return [(mark.noun, *(np.asarray(v, float) for v in vars(mark).values())) for mark in marks]
+
+
+def _marks(numbers: Sequence[tuple[Any, ...]]) -> list[Mark]:
+    return [MARKS[noun](*fields) for noun, *fields in numbers]
+
+
+def _judge(
+    name: str, notebook: Mapping[str, Any], key: Key, labelled: bool, released: bool
+) -> Finding:
+    student = calling.find(name, notebook)
+    if isinstance(student, Finding):
+        return student
+    calls = calling.run(student, list(key.cases.values()), (), released, draws=True)
+    if refusal := calling.refusal(name, calls, ()):
+        return refusal
+    with np.errstate(all="ignore"):
+        findings = [
+            calling.crash(name, call, f"the inputs “{case}”")
+            if call["error"]
+            else _compare(name, call["value"], key, case, labelled)
+            for case, call in zip(key.cases, calls, strict=True)
+        ]
+    # On some inputs a mistake draws the right picture, so the worst case counts.
+    return min(findings, key=lambda finding: finding.credit)
+
+
+def _compare(name: str, panels: list[Drawn], key: Key, case: str, labelled: bool) -> Finding:
+    marks = _marks(key.expected[case])
+    frame = frame_of(marks)
+    panels = [drawn for drawn in panels if drawn["dots"] or drawn["paths"] or drawn["bars"]]
+    if not panels:
+        advice = f"`{name}` draws nothing. Make the figure inside it, from its arguments."
+        return wrong("nothing drawn", advice)
+    drawn = max(panels, key=lambda drawn: sum(mark.is_in(drawn, frame) for mark in marks))
+    missing = [mark for mark in marks if not mark.is_in(drawn, frame)]
+    credit = 1 - len(missing) / len(marks)
+    unlabelled = labelled and not all(label.strip() for label in drawn["labels"])
+    credit *= UNLABELLED_CREDIT if unlabelled else 1
+    if not missing:
+        if unlabelled:
+            advice = "The data are right. Label both axes, with `plt.xlabel` and `plt.ylabel`."
+            return wrong("axes not labelled", advice, credit=credit)
+        return right(f"`{name}` draws what was asked for.")
+
+    evidence = f"With the inputs “{case}”:"
+    for mistake in key.mistakes:
+        made = _marks(mistake.answer[case] or ())
+        # A mistake that is right in this case explains nothing.
+        differs = not all(any(_alike(mark, other) for other in marks) for mark in made)
+        if differs and all(mark.is_in(drawn, frame_of([*made, *marks])) for mark in made):
+            return wrong(mistake.label, mistake.advice, evidence, credit)
+    return wrong(*_fault(missing[0], drawn, panels, frame), evidence, credit)
+
+
+def _alike(mark: Mark, other: Mark) -> bool:
+    fields = zip(vars(mark).values(), vars(other).values(), strict=False)
+    return mark.noun == other.noun and all(
+        a.shape == b.shape and np.allclose(a, b) for a, b in fields
+    )
+
+
+def _fault(mark: Mark, drawn: Drawn, panels: list[Drawn], frame: Frame) -> tuple[str, str]:
+    """A label and advice for a mark that is missing."""
+    noun = mark.noun
+    if any(mark.is_in(other, frame) for other in panels):
+        return "separate plots", f"Put the {noun} on the same plot. Call `plt.show()` only last."
+    restyled = Drawn(dots=drawn["paths"], paths=drawn["dots"], bars=[], labels=[])
+    if isinstance(mark, Points | Curve):
+        if replace(mark, x=mark.y, y=mark.x).is_in(drawn, frame[:, ::-1]):
+            return "axes swapped", "What should run across runs up. The horizontal axis goes first."
+        if Points(mark.x, mark.y).is_in(restyled, frame):
+            if isinstance(mark, Curve):
+                return "not sorted", "The curve doubles back. Sort by x before joining the points."
+            return "points joined", "The points are joined by a line. Use `plt.scatter`."
+    if isinstance(mark, Line | Curve) and mark.is_in(restyled, frame):
+        return "dots for a line", f"The {noun} is drawn as dots. Use `plt.plot`."
+    if isinstance(mark, Line) and mark.is_in(drawn, frame * [0, 1]):
+        return "line too short", "The line is right, but draw it across the range of the points."
+    kind = (
+        "dots"
+        if isinstance(mark, Points)
+        else "paths"
+        if isinstance(mark, Line | Curve)
+        else "bars"
+    )
+    if not drawn[kind]:  # type: ignore[literal-required]
+        return f"no {noun}", f"The plot lacks the {noun}."
+    if isinstance(mark, Points):
+        for axis, way, other in [(0, "across", "up"), (1, "up", "across")]:
+            if _along(np.c_[mark.x, mark.y][:, axis], np.vstack(drawn["dots"])[:, axis]):
+                return (
+                    f"wrong values {other}",
+                    f"What runs {way} is right, but not what runs {other}.",
+                )
+    if isinstance(mark, Line):
+        for x, y in (path.T for path in drawn["paths"] if len(path) > 1 and np.ptp(path[:, 0])):
+            if np.allclose(y - mark.slope * x, y[0] - mark.slope * x[0]):
+                return "wrong intercept", "The line has the right slope, at the wrong height."
+    return "", f"Check the numbers behind the {noun}: they are not those asked for."
+
+
+def _along(wanted: np.ndarray, got: np.ndarray) -> bool:
+    return wanted.shape == got.shape and np.allclose(np.sort(wanted), np.sort(got))

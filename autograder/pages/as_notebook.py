@@ -40,6 +40,7 @@ def _for_jupyter(piece: re.Match[str]) -> str:
         fence = "$$" if 'display="block"' in piece[0] else "$"
         return fence + latex.replace("<", "&lt;") + fence
     if tag := piece["tag"]:
+        tag = re.sub(r' href="#[^"]*"', "", tag)  # JupyterLab drops the ids that these point to
         for start, style in STYLES.items():
             tag = tag.replace(start, f'style="{style}" {start}')
         return tag

@@ -36,6 +36,8 @@ def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
         telling = [check for check in checks if check["status"] in FAULTS]
         telling = telling if last["status"] in FAULTS else [last]
         text = _first(telling, "message") or _first(telling, "diagnosis")
+        if len(by_name) > 1 and f"`{name}`" not in text:
+            text = f"`{name}`: {text}"
         named = [check for check in telling if check.get("mistake")][:1]
         mistake, diagnosis = _first(named, "mistake"), _first(named, "diagnosis")
         step = _first(telling, "step")

@@ -28,6 +28,9 @@ _CSS = """
 .olslib-controls .widget-toggle-button.mod-active { color: var(--jp-layout-color0, white);
   background: var(--jp-brand-color1, #0072B2); box-shadow: none; }
 .olslib-controls .widget-label { text-align: left; }
+/* What a step changed. No one colour can be read on both white and black. */
+.olslib-walkthrough mjx-math [style*="color:"] {
+  color: color-mix(in srgb, #f60 65%, currentColor) !important; }
 .olslib-reading { min-height: 3em; }
 .olslib-card > .olslib-unseen { display: none; }
 """

@@ -10,11 +10,11 @@ from olslib.proofs.syntax.latex import statement_latex
 from olslib.widgets.base import Card, switch
 from olslib.widgets.quiz import RIGHT, WRONG, Verdict
 
-QUIET = "color:var(--jp-ui-font-color2, #666)"
+QUIET = "color:color-mix(in srgb, currentColor 72%, transparent)"
 ASIDE = "font-size:90%;line-height:1.35;white-space:normal;margin-top:3px"
 LOOKS = {"verified": "✓", "assumed": "◇ assumed", "stated": ""}
 CENTRED = {"align_items": "center"}
-BROKEN = "<b style='color:var(--jp-error-color1, #c00)'>✗ fails</b>"
+BROKEN = "<b style='color:color-mix(in srgb, red 60%, currentColor)'>✗ fails</b>"
 
 
 class Walkthrough(Card):

@@ -23,7 +23,7 @@ ANSWERS = {
         "def mean_square(values):\n"
         "    return sum(x**2 for x in values) / 2"  # passes the visible test alone
     ),
-    "written": "It grows like $\\frac{x^2}{n}$.\n\n" + "\n\n".join(hostile.HTML),
+    "written": "It adds $60 a month, not $85. It grows like $\\frac{x^2}{n}$.\n\n" + "\n\n".join(hostile.HTML),
 }
 
 
@@ -81,6 +81,7 @@ def mark_by_hand(page, lab):
     assert all(url.startswith(lab.url) and "fetched" not in url for url in requests)
     assert page.locator("input.score, .rendered_html .score").count() == 2
     expect(page.locator(".nbgrader_cell mfrac")).to_be_visible()
+    expect(page.locator("main")).to_contain_text("It adds $60 a month, not $85.")
     expect(page.locator(".for-marker")).to_contain_text(SCHEME)
     expect(page.locator("main")).to_contain_text(HIDDEN)
 

@@ -91,6 +91,14 @@ def test_a_name_checked_twice_gets_one_verdict(master, checks, shown):
     assert words(page, "#question-1 .notice") == [f"Not right. {shown}"]
 
 
+def test_a_reason_says_which_of_several_answers_it_is_about(master):
+    checks = [outcome("wrong", name="slope", diagnosis="The outcome goes first.")]
+    checks.append(outcome("right", name="miss", diagnosis="`miss` is right."))
+    page = feedback_page(master, "squares", result_of(master), grade_of(3, 0, *checks))
+    said = ["Not right. slope: The outcome goes first.", "Right. miss is right."]
+    assert words(page, "#question-1 .notice") == said
+
+
 def test_a_stub_is_not_attempted_rather_than_an_error(master):
     stub = error("NotImplementedError")
     result = result_of(master, answer={"attempted": False}, test={"outputs": (stub,)})

@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PYTEST = python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-.PHONY: lab teach test lint benchmarks
+.PHONY: lab teach test test-lowest lint benchmarks
 
 lab: .venv/course.installed
 	$(BIN)/olscourse lab $(ARGS)
@@ -12,7 +13,14 @@ teach: .venv/course.installed
 	$(BIN)/olscourse lab --teach $(ARGS)
 
 test: .venv/test.installed
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/$(PYTEST)
+
+# The same tests, with each dependency at the lower bound that pyproject.toml gives it.
+test-lowest: .venv/lowest.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dask --resolution lowest-direct --python .venv/lowest > .venv/lowest/pins.txt
+	$(BIN)/uv pip install --quiet --python .venv/lowest --constraint .venv/lowest/pins.txt --editable ".[test]" pip
+	.venv/lowest/bin/$(PYTEST)
 
 lint: .venv/lint.installed
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ test: .venv/test.installed
 test-lowest: .venv/lowest.installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dask --resolution lowest-direct --python .venv/lowest > .venv/lowest/pins.txt
-	$(BIN)/uv pip install --quiet --python .venv/lowest --constraint .venv/lowest/pins.txt --editable ".[test]" pip
+	$(BIN)/uv pip install --quiet --python .venv/lowest --constraint .venv/lowest/pins.txt --editable ".[test]" pip pyarrow
 	.venv/lowest/bin/$(PYTEST)
 
 lint: .venv/lint.installed

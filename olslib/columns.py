@@ -8,6 +8,7 @@ import pandas as pd
 from olslib.errors import ModelError, not_found
 
 NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
+TIMES = {"date", "datetime", "datetime64", "timedelta", "timedelta64"}
 
 
 def as_table(data: Any) -> pd.DataFrame:
@@ -15,7 +16,7 @@ def as_table(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, dict | pd.Series):
-        one_row = all(np.ndim(value) == 0 for value in dict(data).values())
+        one_row = not any(map(pd.api.types.is_list_like, dict(data).values()))
         try:
             return pd.DataFrame([dict(data)] if one_row else data)
         except ValueError as error:
@@ -29,18 +30,82 @@ def distinct_names(table: pd.DataFrame) -> list[str]:
     return [f"{n}.{names[:j].count(n)}" if n in names[:j] else n for j, n in enumerate(names)]
 
 
-def as_floats(values: Any, name: str) -> np.ndarray:
-    """A float64 copy, with NaN for each missing value."""
+def as_array(values: Any) -> np.ndarray:
+    """A plain array in which pd.isna finds every missing value, whatever held it before."""
+    if isinstance(values, list | tuple):
+        if any(map(np.ma.isMaskedArray, values)):
+            values = np.ma.stack(values)
+        elif (array := np.asarray(values)).dtype.kind != "U":
+            return array
+        else:
+            return np.array(values, dtype=object)  # or a NaN would become the text "nan"
+    if isinstance(values, np.ma.MaskedArray):
+        if values.dtype.kind in "mM":
+            return values.filled(values.dtype.type("NaT"))
+        return np.ma.filled(values.astype(float if values.dtype.kind == "f" else object), np.nan)
+    if isinstance(values, pd.Series) and values.dtype.kind in "iu" and values.hasnans:
+        values = values.astype(object)  # as floats, long identifiers would run together
+    return np.asarray(values)
+
+
+def as_floats(values: Any, name: str, copy: bool = True) -> np.ndarray:
+    """Float64 values, with NaN for each missing one."""
     try:
-        if isinstance(values, np.ndarray) and values.dtype.kind == "c":
-            raise TypeError("they are complex")
-        if isinstance(values, pd.Series | pd.DataFrame):
+        if isinstance(values, pd.DataFrame) and all(t.kind in "biuf" for t in values.dtypes):
             values = values.to_numpy(float, na_value=np.nan)
-        elif isinstance(values, np.ma.MaskedArray):
-            values = np.ma.filled(values.astype(float), np.nan)
-        return np.array(values, dtype=float, order="K")
+        array = as_array(values)
+        if array.dtype == object:
+            array = np.where(pd.isna(array), np.nan, array)
+            if {np.datetime64, np.timedelta64} & set(map(type, array.flat)):
+                raise TypeError("some are times")
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"they are {array.dtype}")
+        return np.array(array, dtype=float, order="K", copy=copy or None)
     except (TypeError, ValueError) as error:
         raise ModelError(f"{name} must hold real numbers only: {error}") from None
+
+
+def as_dates(column: pd.Series) -> pd.Series:
+    """Dates from dates of any type, or from text such as 2022-01-31. Other text is ambiguous."""
+    try:
+        return pd.to_datetime(column, format="ISO8601")
+    except (TypeError, ValueError):
+        raise ModelError(f"'{column.name}' must hold dates, such as '2022-01-31'.") from None
+
+
+def column_of(table: pd.DataFrame, name: str) -> pd.Series:
+    """A column in which pd.isna finds every missing value."""
+    column = table[name]
+    if column.ndim > 1:
+        raise ModelError(f"The data have two columns called '{name}'. Rename one.")
+    if column.dtype.kind == "f" and not isinstance(column.dtype, np.dtype):
+        # A nullable float can hold a NaN that it does not count as missing.
+        return pd.Series(_floats(column.array), name=name)
+    if column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed"):
+        column = column.mask(column.isna() | np.array([each is np.ma.masked for each in column]))
+        if pd.api.types.infer_dtype(column) != "integer" and all(map(_is_number, column)):
+            return column.astype(float)  # truths among numbers
+    return column
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.bool_ | np.integer | np.floating)
+
+
+def _floats(values: Any) -> np.ndarray:
+    if not isinstance(values, pd.arrays.NumpyExtensionArray) or values.dtype.kind == "O":
+        values = np.where(pd.isna(values), np.nan, values)
+    return np.asarray(values, dtype=float)
+
+
+def refuse_times(values: Any, name: str) -> None:
+    """As a number a date is in whatever unit pandas chose, and a missing one is −9e18."""
+    dtype = getattr(values, "dtype", np.dtype(float))
+    if dtype.kind in "mM" or isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):
+        raise ModelError(
+            f"'{name}' holds {dtype} values. Turn it into numbers first, as .dt.year or .dt.days "
+            f"does, or write C({name}) for one dummy a value."
+        )
 
 
 def per_row(values: Any, name: str, n: int, table: Any) -> np.ndarray:
@@ -49,22 +114,20 @@ def per_row(values: Any, name: str, n: int, table: Any) -> np.ndarray:
         if values not in getattr(table, "columns", []):
             raise not_found("column", values, getattr(table, "columns", []))
         values = table[values]
-    if np.shape(values) not in [(n,), (n, 1)]:
+    array = as_array(values)
+    if array.shape not in [(n,), (n, 1)]:
         is_short = isinstance(values, pd.Series) and len(values) < n
         raise ModelError(
-            f"{name} must have one value for each of {n} rows, not {np.shape(values)}."
+            f"{name} must have one value for each of {n} rows, not {array.shape}."
             + " If a fit dropped rows, use .reindex(data.index)." * is_short
         )
-    if isinstance(values, pd.Series | pd.DataFrame):
-        if isinstance(table, pd.Series | pd.DataFrame) and not values.index.equals(table.index):
-            raise ModelError(
-                f"{name} and the regressors have different row labels, so it is unclear which rows "
-                "belong together. Align them, or pair them by position with .to_numpy()."
-            )
-        values = values.to_numpy(na_value=np.nan) if values.isna().any(axis=None) else values
-    elif isinstance(values, np.ma.MaskedArray):
-        values = as_floats(values, name)
-    return np.asarray(values).reshape(n)
+    are_labelled = all(isinstance(each, pd.Series | pd.DataFrame) for each in (values, table))
+    if are_labelled and not values.index.equals(table.index):
+        raise ModelError(
+            f"{name} and the regressors have different row labels, so it is unclear which rows "
+            "belong together. Align them, or pair them by position with .to_numpy()."
+        )
+    return array.reshape(n)
 
 
 def usable(column: pd.Series, rows: np.ndarray, is_label: bool) -> Any:
@@ -76,11 +139,11 @@ def usable(column: pd.Series, rows: np.ndarray, is_label: bool) -> Any:
     if kind in NUMBERS:
         if is_label and kind in ("integer", "boolean") and not pd.isna(values).any():
             return values.to_numpy(np.int64 if kind == "integer" else bool)
-        if not isinstance(column.dtype, np.dtype) or column.dtype == object:
-            values = np.where(pd.isna(values), np.nan, values)
-        return np.asarray(values, dtype=float)
-    if is_label:
+        return _floats(values)
+    if is_label or kind in ("period", "interval"):
         return values
+    if kind in TIMES:  # fit to compare or take apart; a term that is still a time is refused later
+        return pd.to_timedelta(values) if "delta" in kind else pd.to_datetime(values)
     if kind not in ("string", "mixed", "mixed-integer"):
         raise ModelError(
             f"'{column.name}' holds {kind} values. Turn it into numbers first, or write "

@@ -22,6 +22,7 @@ class Covariance:
     kind: str
     clusters: np.ndarray | None = None  # each row's cluster, numbered from 0
     lags: int = 0
+    periods: np.ndarray | None = None  # each row's period, if some have no row
 
     @property
     def n_clusters(self) -> int:
@@ -53,11 +54,20 @@ class Covariance:
         if self.clusters is not None:
             G = self.n_clusters
             return _clustered(scores, self.clusters) * G / (G - 1) * (n - 1) / (n - k)
+        if self.periods is not None:  # a period with no row has a score of zero
+            scores, observed = np.zeros((k, self.periods[-1] + 1)), scores
+            scores[:, self.periods] = observed
         filling = _newey_west(scores, self.lags)  # with no lags, this is White's estimator
         return filling * n / (n - k) if self.kind == "HC1" else filling
 
 
-def choose(cov_type: str | None, n: int, groups: np.ndarray | None, lags: int | None) -> Covariance:
+def choose(
+    cov_type: str | None,
+    n: int,
+    groups: np.ndarray | None,
+    lags: int | None,
+    periods: np.ndarray | None = None,
+) -> Covariance:
     """Read the user's choice. Giving `groups` or `lags` is enough to name the estimator."""
     if cov_type is None:
         cov_type = "cluster" if groups is not None else "classical" if lags is None else "HAC"
@@ -78,7 +88,7 @@ def choose(cov_type: str | None, n: int, groups: np.ndarray | None, lags: int | 
         lags = int(4 * (n / 100) ** (2 / 9)) if lags is None else lags  # Newey and West's rule
         if not isinstance(lags, int | np.integer) or not 0 <= lags < n:
             raise ModelError(f"lags must be a whole number from 0 to {n - 1}, not {lags!r}.")
-        return Covariance(kind, lags=int(lags))
+        return Covariance(kind, lags=int(lags), periods=periods)
     return Covariance(kind)
 
 

@@ -62,7 +62,11 @@ def breusch_pagan(fit: Result) -> Test:
 
 @np.errstate(invalid="ignore")
 def durbin_watson(fit: Result) -> float:
-    """Σ(û_t − û_{t−1})² / Σû_t², in row order: about 2 if the errors are serially uncorrelated."""
+    """Σ(û_t − û_{t−1})² / Σû_t², in row order: about 2 if the errors are serially uncorrelated.
+
+    A change across a dropped row is unknown, so the mean of the other changes stands in for it.
+    """
     check_is_fit(fit)
-    resid = fit.solution.resid
-    return float(np.sum(np.diff(resid) ** 2) / np.sum(resid**2))
+    resid, periods = fit.solution.resid, fit.sample.periods
+    changes = np.diff(resid) if periods is None else np.diff(resid)[np.diff(periods) == 1]
+    return float(np.sum(changes**2) / len(changes) * (fit.nobs - 1) / np.sum(resid**2))

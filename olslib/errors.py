@@ -10,16 +10,30 @@ class ModelError(ValueError):
 
 def listed(names: Iterable[object]) -> str:
     """Join names as a sentence would: 'a', 'b' and 'c'."""
-    *others, last = [f"'{name}'" for name in names]
+    return joined([f"'{name}'" for name in names])
+
+
+def joined(parts: Sequence[str], most: int = 12) -> str:
+    """a, b and c. A long list ends with a count of the rest."""
+    *others, last = parts if len(parts) <= most else [*parts[:most], f"{len(parts) - most:,} more"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def spellings(name: object, known: Sequence[str]) -> list[str]:
+    """The name itself if it is known, or else each known name that differs only in its spaces."""
+    if str(name) in known:
+        return [str(name)]
+    return [each for each in known if each.replace(" ", "") == str(name).replace(" ", "")]
 
 
 def find(what: str, name: object, known: Sequence[str]) -> str:
     """The known name that is meant, however it is spaced: I(x**2) finds I(x ** 2)."""
-    spelling = {each.replace(" ", ""): each for each in known} | {each: each for each in known}
-    if found := spelling.get(str(name)) or spelling.get(str(name).replace(" ", "")):
-        return found
-    raise not_found(what, name, known)
+    found = spellings(name, known)
+    if len(found) > 1:
+        raise ModelError(f"'{name}' could be any of {listed(found)}. Copy its spaces exactly.")
+    if not found:
+        raise not_found(what, name, known)
+    return found[0]
 
 
 def not_found(what: str, name: object, known: Iterable[object]) -> ModelError:

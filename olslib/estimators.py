@@ -49,8 +49,10 @@ def ols(
         weights=take(weights, rows),
         groups=take(groups, rows),
         n_dropped=len(table) - len(rows),
+        periods=rows if len(rows) < len(table) else None,
     )
-    return Result(sample, covariance.choose(cov_type, len(rows), sample.groups, lags), recipe)
+    chosen = covariance.choose(cov_type, len(rows), sample.groups, lags, sample.periods)
+    return Result(sample, chosen, recipe)
 
 
 def fit(
@@ -88,8 +90,10 @@ def fit(
         weights=take(weights, rows),
         groups=take(groups, rows),
         n_dropped=n - len(rows),
+        periods=rows if len(rows) < n else None,
     )
-    return Result(sample, covariance.choose(cov_type, len(rows), sample.groups, lags))
+    chosen = covariance.choose(cov_type, len(rows), sample.groups, lags, sample.periods)
+    return Result(sample, chosen)
 
 
 def _default_names(X: np.ndarray) -> list[str]:

@@ -11,7 +11,7 @@ from formulaic.errors import FormulaicError
 from formulaic.utils.constraints import LinearConstraints
 from scipy import special
 
-from olslib.errors import ModelError, not_found
+from olslib.errors import ModelError, find, not_found
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ def restrictions(null: Any, names: Sequence[str]) -> tuple[np.ndarray, np.ndarra
         null = ", ".join(null)
     elif isinstance(null, tuple) and len(null) == 2 and np.ndim(null[1]) == 2:
         null = null[0], np.ravel(null[1])  # r as a column, as it is on paper
+    spec = _respell(_quote(null, names)) if isinstance(null, str) else null
     try:
-        spec = _respell(_quote(null, names)) if isinstance(null, str) else null
         parsed = LinearConstraints.from_spec(spec, list(names))
     except KeyError as error:
         raise not_found("coefficient", error.args[0], names) from None
@@ -85,14 +85,16 @@ def restrictions(null: Any, names: Sequence[str]) -> tuple[np.ndarray, np.ndarra
 
 def _quote(text: str, names: Sequence[str]) -> str:
     """Put backticks round names such as I(exper ** 2), however they are spaced."""
-    spelling = {name.replace(" ", ""): name for name in names if not name.isidentifier()}
-    if not spelling:
+    awkward = {name.replace(" ", "") for name in names if not name.isidentifier()}
+    # A number in a restriction is a number, even if some column has it for a name.
+    awkward = {name for name in awkward if not re.fullmatch(r"[-\d.]*", name)}
+    if not awkward:
         return text
-    longest_first = sorted(spelling, key=len, reverse=True)
+    longest_first = sorted(awkward, key=len, reverse=True)
     pattern = "|".join(" *".join(map(re.escape, name)) for name in longest_first)
     return re.sub(
-        rf"(?<![\w.])`?({pattern})`?(?![\w.])",
-        lambda found: f"`{spelling[found[1].replace(' ', '')]}`",
+        rf"`([^`]*)`|(?<![\w.])({pattern})(?![\w.])",
+        lambda found: f"`{find('coefficient', found[1] or found[2], names)}`",
         text,
     )
 

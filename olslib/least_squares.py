@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from olslib.errors import ModelError, listed
+from olslib import collinearity
+from olslib.errors import ModelError
 from olslib.refinement import blocks, power_of_two, refine, refine_root
 
 # Condition numbers of X, with each column scaled to length 1.
@@ -48,7 +49,7 @@ def solve(
     x_unit, y_unit = power_of_two(X), float(power_of_two(y))
     X, y = X / x_unit, y / y_unit
     root = root_from_qr(X, names)
-    _refuse_rounded_copies(X, root, names, stored)
+    collinearity.refuse_rounded_copies(X, root, names, stored)
     beta, resid = refine(X, y, root @ (root.T @ (X.T @ y)), root)
     rounding = 2 * EPSILON * float(np.linalg.norm(y))
     if np.linalg.norm(resid) < rounding:  # or tests and diagnostics would be about rounding
@@ -102,53 +103,6 @@ def root_from_qr(X: np.ndarray, names: Sequence[str]) -> np.ndarray:
     unit_R = R / np.where(lengths > 0, lengths, 1)
     condition = np.linalg.cond(unit_R)
     if not condition < COLLINEAR:
-        raise ModelError(_explain_collinearity(X, unit_R, names))
+        raise ModelError(collinearity.explain(X, unit_R, names))
     root = np.linalg.inv(R)
     return refine_root(X, root) if condition > BADLY_CONDITIONED else root
-
-
-def _refuse_rounded_copies(
-    X: np.ndarray, root: np.ndarray, names: Sequence[str], stored: np.ndarray
-) -> None:
-    """Stata's floats keep 7 digits, so lwage differs from log(wage), but only by its rounding."""
-    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))
-    unexplained = 1 / (np.linalg.norm(root, axis=1) * lengths)  # by the other columns, as a share
-    for j in np.flatnonzero((unexplained > 4e-9) & (unexplained < 2e-7))[::-1]:
-        if _is_rounded_to_float32(stored[:, j]):
-            recipe = np.abs(root @ root[j]) * lengths
-            partners = [n for i, n in enumerate(names) if i != j and recipe[i] > 1e-3 * recipe[j]]
-            raise ModelError(
-                f"Perfect collinearity: '{names[j]}' is stored to 7 digits (float32), and to that "
-                f"precision it is a linear combination of {listed(partners)}. Only rounding tells "
-                "their coefficients apart. Leave one out or, if they are powers of x, centre x."
-            )
-
-
-def _is_rounded_to_float32(column: np.ndarray) -> bool:
-    """Whether the values fill float32's 24 bits and no more. Whole numbers that fit are exact."""
-    bits = np.frexp(column)[0] * 2**24
-    fits = np.abs(bits - bits.round()).max() < 1e-6  # reading a CSV file can move the last bit
-    is_exact = not (column % 1).any() and np.abs(column).max() <= 2**24
-    return bool(fits and (bits.round() % 16).any() and not is_exact)
-
-
-def _explain_collinearity(X: np.ndarray, R: np.ndarray, names: Sequence[str]) -> str:
-    """Find the first column that the earlier ones reproduce, and say which they are."""
-    j = next(j for j in range(len(R)) if not np.linalg.cond(R[: j + 1, : j + 1]) < COLLINEAR)
-    if not X[:, j].any():
-        return (
-            f"'{names[j]}' is constant, zero in every row used, so the data say nothing about its "
-            "coefficient. Leave it out."
-        )
-    recipe = np.abs(np.linalg.solve(R[:j, :j], R[:j, j]))
-    partners = [names[i] for i in range(j) if recipe[i] > 1e-9 * recipe.max()]
-    if partners == ["Intercept"]:
-        return (
-            f"'{names[j]}' is constant in the rows used, so it is perfectly collinear with "
-            "'Intercept'. A slope needs a regressor that varies: leave it out."
-        )
-    return (
-        f"Perfect collinearity: '{names[j]}' is an exact linear combination of {listed(partners)}. "
-        "The data cannot tell their coefficients apart, so the model is not identified. Leave one "
-        "of them out; of a full set of dummies, leave out one as the base group."
-    )

@@ -20,6 +20,7 @@ class Sample:
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
     n_dropped: int = 0
+    periods: np.ndarray | None = None  # each row's place in the data, if rows were dropped
 
     def __post_init__(self) -> None:
         n, k = self.X.shape
@@ -27,10 +28,9 @@ class Sample:
             raise ModelError("The model has no regressor, not even a constant.")
         if n <= k:
             dropped = f" ({self.n_dropped} were dropped as incomplete)" if self.n_dropped else ""
-            shown = listed(self.names) if k <= 12 else f"{listed(self.names[:12])}, among others"
             raise ModelError(
-                f"Too few rows: {n}{dropped} for {k} coefficients, {shown}. It takes at least "
-                f"{k + 1} to estimate them and their standard errors."
+                f"Too few rows: {n}{dropped} for {k} coefficients, {listed(self.names)}. It takes "
+                f"at least {k + 1} to estimate them and their standard errors."
             )
         finite = [*np.isfinite(self.X).all(axis=0), np.isfinite(self.y).all()]
         if not all(finite):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from olslib import covariance, inference
+from olslib.columns import as_floats
 from olslib.errors import ModelError
 from olslib.estimators import fit
 from olslib.least_squares import normal_equations
@@ -42,7 +43,7 @@ def fit_many(
     Xs: Any, ys: Any, *, cov_type: str | None = None, groups: Any = None, lags: int | None = None
 ) -> ManyResults:
     """`fit` for each row of `ys` (reps, n), on its own X (reps, n, k) or a shared one (n, k)."""
-    X, y = np.asarray(Xs, dtype=float), np.asarray(ys, dtype=float)
+    X, y = as_floats(Xs, "Xs", copy=False), as_floats(ys, "ys", copy=False)
     if y.ndim != 2 or X.shape[:-1] not in (y.shape, y.shape[1:]):
         raise ModelError(
             "fit_many takes Xs of shape (reps, n, k) or (n, k), and ys of shape (reps, n), "

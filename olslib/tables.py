@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from olslib.errors import ModelError, find
+from olslib.errors import ModelError, find, spellings
 from olslib.layout import Row, Table, number
 from olslib.results import Result
 
@@ -30,10 +30,12 @@ def table(
     results = list(fits.values() if isinstance(fits, Mapping) else fits)
     if not results or not all(isinstance(fit, Result) for fit in results):
         raise ModelError("table takes a list or a dictionary of results from ols or fit.")
-    words = {str(name).replace(" ", ""): word for name, word in (labels or {}).items()}
+    names = list(dict.fromkeys(name for fit in results for name in fit.sample.names))
+    known = [*names, *(fit.sample.outcome for fit in results)]
+    words = {name: word for key, word in (labels or {}).items() for name in spellings(key, known)}
 
     def worded(name: str) -> str:
-        return words.get(name.replace(" ", ""), name)
+        return words.get(name, name)
 
     def row(label: str, cell: Callable[[Result], str]) -> Row:
         return [label, *map(cell, results)]
@@ -43,7 +45,6 @@ def table(
         heading.append(["", *map(str, fits)])
     heading.append(row("Outcome", lambda fit: worded(fit.sample.outcome)))
 
-    names = list(dict.fromkeys(name for fit in results for name in fit.sample.names))
     shown = sorted(names, key=lambda name: name == "Intercept")
     if keep is not None:
         shown = [find("regressor", n, names) for n in ([keep] if isinstance(keep, str) else keep)]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -15,11 +16,8 @@ from formulaic.parser.algos import tokenize
 from formulaic.transforms import TRANSFORMS
 
 from olslib.errors import ModelError
+from olslib.expressions import FUNCTIONS, NEEDS_EVERY_ROW, calls, remembers_sample
 
-# These read a neighbouring row or a gap itself, so no row may be dropped before they run.
-NEEDS_EVERY_ROW = re.compile(
-    r"\b(lag|shift|diff|pct_change|rolling|fillna|[bf]fill|interpolate|(is|not)(na|nan|null))\("
-)
 QUOTED = re.compile(r"`([^`]+)`|\bQ\(['\"](.+?)['\"]\)")
 
 
@@ -33,22 +31,28 @@ class Terms:
     called: set[str]  # and the functions, such as log
     labels: set[str]  # the computed names that C() needs as they are, not as floats
     required: set[str]  # names whose gaps drop a row; x in lag(x) or x.fillna(0) is not one
-    needs_every_row: bool
+    needs_every_row: bool  # whether no row may be dropped before the terms are computed
+    opaque: list[str]  # terms that might read other rows than their own, such as x.rank()
+    dotted: tuple[str, ...]  # columns such as petal.width, which Python would read as two names
 
 
 @lru_cache(maxsize=256)
-def parse(text: str, columns: tuple[str, ...]) -> Terms:
+def parse(text: str, columns: tuple[str, ...]) -> tuple[Terms, Terms]:
+    """The terms of the whole formula, and those of its right side alone."""
     try:
         _refuse_arithmetic([_as_typed(token) for token in tokenize(text)])
         available = {"__formulaic_variables_available__": columns}
         parsed: Any = Formula(DefaultFormulaParser().get_terms(text, context=available))
     except (FormulaicError, SyntaxError) as error:
         raise ModelError(
-            f"Cannot read the formula {text!r}: {str(error).splitlines()[0]}"
+            f"Cannot read the formula {text!r}: {str(error).splitlines()[0]}\n"
+            "Put `backticks` round a name that is not a plain word, and I() round other Python."
         ) from None
     if not all(isinstance(getattr(parsed, side, None), SimpleFormula) for side in ("lhs", "rhs")):
         raise ModelError(f"A formula looks like 'wage ~ educ + exper', and {text!r} does not.")
-    return terms_of(parsed, parsed.lhs, parsed.rhs)
+    dotted = tuple(name for name in map(str, columns) if "." in name and name in text)
+    whole = _terms_of(parsed, [*parsed.lhs, *parsed.rhs], dotted)
+    return whole, _terms_of(parsed.rhs, parsed.rhs, dotted)
 
 
 def _as_typed(token: Any) -> str:
@@ -74,83 +78,57 @@ def _refuse_arithmetic(tokens: list[str]) -> None:
             raise ModelError(advice + " For a slope in each group, write C(g)/x." * is_ratio)
 
 
-def terms_of(formula: Any, *sides: SimpleFormula) -> Terms:
-    plain, computed, called, labels, required = set(), set(), set(), set(), set()
-    for factor in (f for side in sides or [formula] for term in side for f in term.factors):
+def _terms_of(formula: Any, terms: Iterable[Any], dotted: tuple[str, ...]) -> Terms:
+    plain, computed, called, labels, required, opaque = set(), set(), set(), set(), set(), []
+    for factor in dict.fromkeys(factor for term in terms for factor in term.factors):
         if factor.eval_method.value == "lookup":
             plain.add(factor.expr)
         elif factor.eval_method.value == "python":
             if "^" in factor.expr:
                 raise ModelError(f"In {factor.expr}, write a power with **, since ^ is not one.")
-            names, functions = _names_in(factor.expr)
+            code = quote(factor.expr, dotted)
+            tree = ast.parse(QUOTED.sub("_", code))
+            names, functions = _names_in(tree)
+            names |= {"".join(found) for found in QUOTED.findall(code)}
             computed |= names
             called |= functions
-            if not NEEDS_EVERY_ROW.search(factor.expr):
+            if not calls(NEEDS_EVERY_ROW, code):
                 required |= names
-            if factor.expr.startswith("C("):
+            if code.startswith("C("):
                 labels |= names
-    every_row = bool(NEEDS_EVERY_ROW.search(str(formula)))
-    return Terms(formula, plain, computed, called, labels, plain | required, every_row)
+            if not _is_row_by_row(tree):
+                opaque.append(factor.expr)
+    every_row = calls(NEEDS_EVERY_ROW, str(formula))
+    required |= plain
+    return Terms(formula, plain, computed, called, labels, required, every_row, opaque, dotted)
 
 
-def _names_in(code: str) -> tuple[set[str], set[str]]:
-    """A Python expression's variables, in `backticks` or Q("quotes") too, and its functions."""
-    names = {"".join(found) for found in QUOTED.findall(code)}
-    nodes = list(ast.walk(ast.parse(QUOTED.sub("_", code))))
+def quote(code: str, names: tuple[str, ...]) -> str:
+    """Put backticks round these names, wherever they are not already in quotes of some kind."""
+    for name in sorted(names, key=len, reverse=True):
+        pattern = rf"""(`.*?`|'.*?'|".*?")|(?<![\w.])(?!\d){re.escape(name)}(?![\w(])"""
+        code = re.sub(pattern, lambda found: found[1] or f"`{found[0]}`", code)
+    return code
+
+
+def _names_in(tree: ast.AST) -> tuple[set[str], set[str]]:
+    """A Python expression's variables, and its functions."""
+    nodes = list(ast.walk(tree))
     functions = {node.func for node in nodes if isinstance(node, ast.Call)}
     found = [node for node in nodes if isinstance(node, ast.Name)]
-    names |= {node.id for node in found if node not in functions}
+    names = {node.id for node in found if node not in functions}
     return names, {node.id for node in found if node in functions}
 
 
-def _counted(values: Any) -> Any:
-    return values * 1 if getattr(values, "dtype", None) == np.dtype(bool) else values
-
-
-def _floated(values: Any) -> Any:
-    return (
-        values * 1.0
-        if getattr(values, "dtype", None) in (np.dtype(bool), np.dtype(np.int64))
-        else values
-    )
-
-
-def _truth(values: Any) -> Any:
-    return abs(values) > 0
-
-
-FUNCTIONS = {
-    # Economists have columns called C and I, so the transforms of those names are called by others.
-    "_C": TRANSFORMS["C"],
-    "_I": TRANSFORMS["I"],
-    "_counted": _counted,
-    "_floated": _floated,
-    "_truth": _truth,
-    "sqrt": np.sqrt,
-    "ln": np.log,
-}
-
-
-@lru_cache(maxsize=256)
-def rewrite(code: str) -> str:
-    """Guard a term's arithmetic: to numpy True + True is True, ~1 is −2, and integers wrap round.
-
-    `I(a + b)` becomes `_I(_floated(a) + b)`. Inside C(), whole numbers stay whole.
-    """
-    quoted = re.findall(r"`[^`]*`", code)
-    tree = ast.parse(re.sub(r"`[^`]*`", lambda name: f"_quoted{quoted.index(name[0])}_", code))
-    number = "_counted" if code.startswith("C(") else "_floated"
-    for node in list(ast.walk(tree)):
-        match node:
-            case ast.Call(func=ast.Name(id="C" | "I") as function):
-                function.id = f"_{function.id}"
-            case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult() | ast.Pow()):
-                node.left = ast.Call(ast.Name(number), [node.left], [])
-            case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):
-                node.left = ast.Call(ast.Name("_truth"), [node.left], [])
-                node.right = ast.Call(ast.Name("_truth"), [node.right], [])
-            case ast.UnaryOp(op=ast.USub(), operand=ast.Compare() | ast.Name() | ast.BinOp()):
-                node.operand = ast.Call(ast.Name(number), [node.operand], [])
-            case ast.UnaryOp(op=ast.Invert()):
-                node.operand = ast.Call(ast.Name("_truth"), [node.operand], [])
-    return re.sub(r"_quoted(\d+)_", lambda found: quoted[int(found[1])], ast.unparse(tree))
+def _is_row_by_row(node: ast.AST) -> bool:
+    """Whether an expression is sure to treat each row alone. Any other is tested on the data."""
+    match node:
+        case ast.Call(func=ast.Name(id=name)):
+            is_ufunc = isinstance(FUNCTIONS.get(name, TRANSFORMS.get(name)), np.ufunc)
+            if not (is_ufunc or name in ("C", "I") or remembers_sample(name)):
+                return False
+        case ast.Attribute(value=ast.Name(id="np"), attr=name):
+            return isinstance(getattr(np, name, None), np.ufunc)
+        case ast.Attribute() | ast.Subscript() | ast.MatMult() | ast.comprehension():
+            return False
+    return all(map(_is_row_by_row, ast.iter_child_nodes(node)))

@@ -153,7 +153,7 @@ def test_names_and_shapes_as_users_write_them(wages):
         (lambda d: olslib.ols("wage ~ lgo(exper)", d), "function 'lgo'. Did you mean 'log'"),
         (lambda d: olslib.ols("wage ~ female", d, groups="female"), "every cluster's mean"),
         (lambda d: olslib.ols("wage ~ educ", d, weights=d.exper[1:]), "reindex"),
-        (lambda d: olslib.ols("wage ~ I(educ/max(educ))", d).predict(d[:2]), "max of the new"),
+        (lambda d: olslib.ols("wage ~ I(educ/max(educ))", d).predict(d[:2]), "other rows"),
         (lambda d: olslib.ols("y ~ x", {"x": [1, 2], "y": [1]}), "same length"),
         (lambda d: olslib.fit_many(d[["educ"]], [d.wage], groups=[1, 2]), "each of 526"),
         (lambda d: olslib.fit_many(d[["educ"]], [d.wage], groups=d.educ.shift()), "missing"),

@@ -1,0 +1,83 @@
+"""Say which regressors repeat one another, when a model cannot be fitted."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from olslib.errors import ModelError, joined
+
+NEGLIGIBLE = 1e-11  # of a column of length 1
+
+
+def explain(X: np.ndarray, R: np.ndarray, names: Sequence[str]) -> str:
+    """Name the first columns that are collinear. R is from X = QR, with columns of length 1."""
+    unexplained = np.abs(np.diagonal(R))  # of each column, by the earlier ones
+    j = int(np.argmax(unexplained <= max(NEGLIGIBLE, unexplained.min())))
+    if not X[:, j].any():
+        return (
+            f"'{names[j]}' is constant, zero in every row used, so the data say nothing about its "
+            "coefficient. Leave it out."
+        )
+    weights = np.abs(np.linalg.solve(R[:j, :j], R[:j, j]))
+    involved = [*np.flatnonzero(weights > 1e-9 * weights.max()), j]
+    if [names[i] for i in involved[:-1]] == ["Intercept"]:
+        return (
+            f"'{names[j]}' is constant in the rows used, so it is perfectly collinear with "
+            "'Intercept'. A slope needs a regressor that varies: leave it out."
+        )
+
+    # Any of them is a combination of the rest. Blame the last that is not one of a set of dummies.
+    sizes = Counter(map(_term, names))
+    blamed = max(
+        (i for i in involved if i == j or np.ptp(X[:, i]) > 0),
+        key=lambda i: (-sizes[_term(names[i])], np.ptp(X[X[:, i] != 0, i]) > 0, i),
+    )
+    partners = _described([names[i] for i in involved if i != blamed])
+    return (
+        f"Perfect collinearity: '{names[blamed]}' is an exact linear combination of {partners}. "
+        "The data cannot tell their coefficients apart, so the model is not identified. Leave one "
+        "of them out; of a full set of dummies, leave out one as the base group."
+    )
+
+
+def _term(name: str) -> str:
+    """The term that made a column: C(id) for C(id)[T.7]."""
+    return re.sub(r"\[.*?\](?=:|$)", "", name)
+
+
+def _described(names: list[str]) -> str:
+    """The names, with a count in place of a long set of dummies."""
+    sizes = Counter(map(_term, names))
+    parts = (
+        f"{n:,} columns of '{_term(name)}'" if (n := sizes[_term(name)]) > 3 else f"'{name}'"
+        for name in names
+    )
+    return joined(list(dict.fromkeys(parts)))
+
+
+def refuse_rounded_copies(
+    X: np.ndarray, root: np.ndarray, names: Sequence[str], stored: np.ndarray
+) -> None:
+    """Stata's floats keep 7 digits, so lwage differs from log(wage), but only by its rounding."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))
+    unexplained = 1 / (np.linalg.norm(root, axis=1) * lengths)  # by the other columns, as a share
+    for j in np.flatnonzero((unexplained > 4e-9) & (unexplained < 2e-7))[::-1]:
+        if _is_rounded_to_float32(stored[:, j]):
+            recipe = np.abs(root @ root[j]) * lengths
+            partners = [n for i, n in enumerate(names) if i != j and recipe[i] > 1e-3 * recipe[j]]
+            raise ModelError(
+                f"Perfect collinearity: '{names[j]}' is stored to 7 digits (float32), and to that "
+                f"precision it is a linear combination of {_described(partners)}. Only rounding "
+                "tells their coefficients apart. Leave one out or, if they are powers of x, "
+                "centre x."
+            )
+
+
+def _is_rounded_to_float32(column: np.ndarray) -> bool:
+    """Whether the values fill float32's 24 bits and no more. Whole numbers that fit are exact."""
+    bits = np.frexp(column)[0] * 2**24
+    fits = np.abs(bits - bits.round()).max() < 1e-6  # reading a CSV file can move the last bit
+    is_exact = not (column % 1).any() and np.abs(column).max() <= 2**24
+    return bool(fits and (bits.round() % 16).any() and not is_exact)

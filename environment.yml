@@ -9,7 +9,7 @@ dependencies:
   - ipywidgets>=8.1
   - matplotlib-base>=3.9
   - numpy>=2
-  - pandas>=2.2
+  - pandas>=2.2.2,<4
   - scipy>=1.13
   - statsmodels>=0.14
   - pip

@@ -43,8 +43,9 @@ def as_array(values: Any) -> np.ndarray:
         if values.dtype.kind in "mM":
             return values.filled(values.dtype.type("NaT"))
         return np.ma.filled(values.astype(float if values.dtype.kind == "f" else object), np.nan)
-    if isinstance(values, pd.Series) and values.dtype.kind in "iu" and values.hasnans:
-        values = values.astype(object)  # as floats, long identifiers would run together
+    if isinstance(values, pd.Series):
+        is_whole = values.dtype.kind in "iu"  # as floats, long identifiers would run together
+        values = values.astype(object) if is_whole and values.hasnans else with_plain_gaps(values)
     return np.asarray(values)
 
 
@@ -74,13 +75,17 @@ def as_dates(column: pd.Series) -> pd.Series:
 
 
 def column_of(table: pd.DataFrame, name: str) -> pd.Series:
-    """A column in which pd.isna finds every missing value."""
     column = table[name]
     if column.ndim > 1:
         raise ModelError(f"The data have two columns called '{name}'. Rename one.")
+    return with_plain_gaps(column)
+
+
+def with_plain_gaps(column: pd.Series) -> pd.Series:
+    """The column, in a form in which pd.isna finds every missing value."""
     if column.dtype.kind == "f" and not isinstance(column.dtype, np.dtype):
         # A nullable float can hold a NaN that it does not count as missing.
-        return pd.Series(_floats(column.array), name=name)
+        return pd.Series(_floats(column.array), name=column.name)
     if column.dtype == object and pd.api.types.infer_dtype(column).startswith("mixed"):
         column = column.mask(column.isna() | np.array([each is np.ma.masked for each in column]))
         if pd.api.types.infer_dtype(column) != "integer" and all(map(_is_number, column)):

@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from formulaic.transforms import TRANSFORMS, stateful_transform
 
 from olslib.errors import ModelError, listed
 
-FINDS_GAPS = r"(is|not)(na|nan|null|finite)"
+FINDS_GAPS = r"(is|not)(na|nan|null|finite)|replace(?=\(np\.nan)"
 # These read a neighbouring row or a gap itself, so a gap in their input is not one in their output.
 NEEDS_EVERY_ROW = (
     "lag|shift|diff|pct_change|rolling|fillna|[bf]fill|interpolate|nan_to_num|combine_first|"
@@ -36,23 +36,21 @@ def remembers_sample(name: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def rewrite(code: str) -> str:
+def rewrite(code: str, columns_have_gaps: bool) -> str:
     """Guard a term: to numpy True + True is True, ~1 is −2, integers wrap, and NaN > 0 is False.
 
     `I(a + b)` becomes `_I(_floated(a) + b)`, and `lag(a) > 0` becomes `_gaps(_gt, lag(a), 0)`.
     """
     quoted = re.findall(r"`[^`]*`", code)
     tree = ast.parse(re.sub(r"`[^`]*`", lambda name: f"_quoted{quoted.index(name[0])}_", code))
-    tree = _Guard(code).visit(tree)
+    tree = _Guard(code, columns_have_gaps).visit(tree)
     return re.sub(r"_quoted(\d+)_", lambda found: quoted[int(found[1])], ast.unparse(tree))
 
 
 class _Guard(ast.NodeTransformer):
-    def __init__(self, code: str):
-        is_label = code.startswith("C(")  # then whole numbers and truths stay as they are
-        self.number = "_counted" if is_label else "_floated"
-        self.gaps = "_label_gaps" if is_label else "_gaps"
-        self.columns_have_gaps = calls(NEEDS_EVERY_ROW, code)
+    def __init__(self, code: str, columns_have_gaps: bool):
+        self.number = "_counted" if code.startswith("C(") else "_floated"  # a label stays whole
+        self.columns_have_gaps = columns_have_gaps
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Lambda | ast.ListComp | ast.GeneratorExp):
@@ -62,9 +60,11 @@ class _Guard(ast.NodeTransformer):
             case ast.Call(func=ast.Name(id="C" | "I") as function):
                 function.id = f"_{function.id}"
             case ast.Call():
-                name = ast.unparse(node.func)
-                if not (remembers_sample(name) or re.search(rf"\b({NEEDS_EVERY_ROW})$", name)):
+                name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+                if not (remembers_sample(name) or re.fullmatch(NEEDS_EVERY_ROW, name)):
                     return self.keeping_gaps(node)
+            case ast.Attribute(value=ast.Attribute(value=dates, attr="dt"), attr=part):
+                return self.keeping_gaps(ast.Call(ast.Name("_dt"), [dates, ast.Constant(part)], []))
             case ast.Compare(ops=[op]) if type(op) in OPERATORS:
                 return self.operation(op, node.left, *node.comparators)
             case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):
@@ -87,22 +87,38 @@ class _Guard(ast.NodeTransformer):
             return call  # incomplete rows are dropped anyway
         if calls(FINDS_GAPS, ast.unparse(call)):
             return call  # the user has seen to the gaps, as in np.where(x.isna(), 0, x)
-        return ast.Call(ast.Name(self.gaps), [call.func, *call.args], call.keywords)
+        return ast.Call(ast.Name("_gaps"), [call.func, *call.args], call.keywords)
 
 
-def _with_gaps(dtype: type, function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
+def _with_gaps(function: Callable[..., Any], /, *args: Any, **options: Any) -> Any:
     """Call a function. Wherever a column that it is given has a gap, the result gets one too."""
-    result = function(*args, **options)
+    owner = getattr(function, "__self__", None)
+    try:
+        result = function(*args, **options)
+    except (TypeError, ValueError):  # np.where and .astype(int) want every truth to be known
+        function = getattr(_known(owner), function.__name__) if _is_truth(owner) else function
+        result = function(*_known(list(args)), **options)
     if not isinstance(result, pd.Series | np.ndarray) or result.ndim != 1:
         return result
     gaps = np.zeros(len(result), dtype=bool)
-    for value in [getattr(function, "__self__", None), *args]:
+    for value in [owner, *args, *(each for arg in args if isinstance(arg, list) for each in arg)]:
         if isinstance(value, pd.Series | np.ndarray) and value.shape == result.shape:
             gaps |= np.asarray(pd.isna(value))
     if not gaps.any():
         return result
-    result = pd.Series(result)
-    return (result.astype(dtype) if result.dtype.kind in "biu" else result).mask(gaps)
+    nullable = {"b": "boolean", "i": "Int64"}.get(result.dtype.kind)
+    return pd.Series(result, dtype=nullable).mask(gaps)
+
+
+def _is_truth(values: Any) -> bool:
+    return isinstance(values, pd.Series) and _kind(values) == "b"
+
+
+def _known(values: Any) -> Any:
+    """Truths with False in place of each gap."""
+    if isinstance(values, list):
+        return [_known(each) for each in values]
+    return values.fillna(False).astype(bool) if _is_truth(values) else values
 
 
 def _categories(values: Any, *args: Any, levels: Any = None, **options: Any) -> Any:
@@ -124,6 +140,7 @@ def _past_gaps(transform: Callable[..., Any]) -> Callable[..., Any]:
 
     @stateful_transform
     def transformed(values: Any, *args: Any, _state: Any = None, **options: Any) -> Any:
+        values = _floated(values)
         if not _state and np.ndim(values) == 1:
             transform(values[pd.notna(values)], *args, _state=_state, **options)
         return transform(values, *args, _state=_state, **options)
@@ -131,13 +148,16 @@ def _past_gaps(transform: Callable[..., Any]) -> Callable[..., Any]:
     return transformed
 
 
+def _kind(values: Any) -> str:
+    return getattr(getattr(values, "dtype", None), "kind", "other")
+
+
 def _counted(values: Any) -> Any:
-    return values * 1 if getattr(values, "dtype", None) == np.dtype(bool) else values
+    return values * 1 if _kind(values) == "b" else values
 
 
 def _floated(values: Any) -> Any:
-    is_whole = getattr(getattr(values, "dtype", None), "kind", None) in ("b", "i", "u")
-    return values * 1.0 if is_whole else values
+    return values.astype(float) if _kind(values) in ("b", "i", "u") else values
 
 
 FUNCTIONS = {
@@ -146,13 +166,13 @@ FUNCTIONS = {
     "_I": TRANSFORMS["I"],
     "_counted": _counted,
     "_floated": _floated,
-    "_gaps": partial(_with_gaps, float),
-    "_label_gaps": partial(_with_gaps, object),
+    "_gaps": _with_gaps,
+    "_dt": lambda dates, part: getattr(dates.dt, part),
     "_both": lambda a, b: (abs(a) > 0) & (abs(b) > 0),
     "_either": lambda a, b: (abs(a) > 0) | (abs(b) > 0),
     "_neither": lambda a: np.logical_not(abs(a) > 0),
     **{f"_{name}": getattr(operator, name) for name in ("lt", "le", "gt", "ge", "eq", "ne")},
-    **{name: _past_gaps(TRANSFORMS[name]) for name in ("center", "scale")},
+    **{name: _past_gaps(TRANSFORMS[name]) for name in ("center", "scale", "standardize")},
     "sqrt": np.sqrt,
     "ln": np.log,
     "exp10": lambda x: 10.0**x,  # formulaic's is x**10

@@ -11,7 +11,7 @@ from formulaic.materializers import PandasMaterializer
 from formulaic.transforms import TRANSFORMS
 from interface_meta import override
 
-from olslib.columns import column_of, refuse_times, usable
+from olslib.columns import column_of, refuse_times, usable, with_plain_gaps
 from olslib.errors import ModelError, not_found
 from olslib.expressions import FUNCTIONS, rewrite
 from olslib.terms import Terms, quote
@@ -31,7 +31,12 @@ class Materializer(PandasMaterializer):
 
     @override
     def _evaluate(self, expr: str, metadata: Any, spec: ModelSpec) -> Any:
-        return super()._evaluate(rewrite(quote(expr, self.params["dotted"])), metadata, spec)
+        terms = self.params["terms"]
+        code = rewrite(quote(expr, terms.dotted), columns_have_gaps=terms.needs_every_row)
+        values, variables = super()._evaluate(code, metadata, spec)
+        if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "OU":
+            values = with_plain_gaps(pd.Series(values, dtype=object))
+        return values, variables
 
     @override
     def _evaluate_factor(self, factor: Any, spec: ModelSpec, drop_rows: Any) -> Any:
@@ -87,7 +92,7 @@ def evaluate(
     try:
         with np.errstate(all="ignore", invalid="raise" if terms.computed else "ignore"):
             scope = {**FUNCTIONS, **context}
-            materializer = Materializer(values, scope, nrows=len(rows), dotted=terms.dotted)
+            materializer = Materializer(values, scope, nrows=len(rows), terms=terms)
             made = materializer.get_model_matrix(
                 spec, unwanted, na_action=gaps_arise, output="numpy"
             )

@@ -26,7 +26,7 @@ def cluster_pool(
         from distributed import Client
         from distributed.client import ClosedClientError
     except ImportError:
-        raise CourseError("--scheduler needs Dask: pip install 'distributed>=2025.1'") from None
+        raise CourseError("--scheduler needs Dask: pip install 'distributed>=2025.4'") from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we name the cause below
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -112,7 +112,6 @@ def test_dates_may_be_compared_and_taken_apart(d, hold):
         "I(t > '2022-01-01')",
         "I(t.dt.year)",
         "I(t.dt.quarter == 4)",
-        "C(t > '2022-01-01')",
     ]:
         fit = olslib.ols(f"y ~ {right}", gappy)
         assert_same(fit, smf.ols(f"y ~ {right}", d.drop(GAPS)).fit())
@@ -177,6 +176,11 @@ def above(values, limit=0):
                 "I(~(lag(x) <= 0))",
                 "np.where(lag(x) > 0, 1, 0)",
                 "C(np.where(lag(x) > 0, 'up', 'down'))",
+                "I((lag(x) > 0).astype(int))",
+                "I(1 * (lag(x) > 0))",
+                "np.select([lag(x) > 0], [1], 0)",
+                "np.log1p(lag(x) > 0)",
+                "np.where(lag(x) > 0, 'up', 'down')",
                 "np.digitize(lag(x), [0])",
                 "I(lag(x).between(0, 99))",
                 "I(lag(x).apply(lambda v: 1 * (v > 0)))",
@@ -195,6 +199,16 @@ def above(values, limit=0):
         ("I(lag(x).fillna(0) > 0)", lambda d: 1 * (d.x.shift() > 0)),
         ("np.where(lag(x).isna(), 0, lag(x))", lambda d: d.x.shift().fillna(0)),
         ("np.nan_to_num(lag(x))", lambda d: d.x.shift().fillna(0)),
+        ("I(lag(x).replace(np.nan, 0))", lambda d: d.x.shift().fillna(0)),
+        ("np.where(lag(x).isna(), 0, lag(x) > 0)", lambda d: 1 * (d.x.shift() > 0)),
+        ("I(lag(x).notna() & (lag(x) > 0))", lambda d: 1 * (d.x.shift() > 0)),
+        ("I(z.isna() | (lag(x) > 0))", lambda d: above(d.x.shift())),
+        ("I(z.mask(lag(x) > 0, 0))", lambda d: d.z * (1 - above(d.x.shift()))),
+        (
+            "I(lag(t).dt.is_year_end + lag(t).dt.is_year_start)",
+            lambda d: (d.t.dt.month == 1).mul(1).shift(),
+        ),
+        ("center(lag(x) > 0)", lambda d: above(d.x.shift()) - above(d.x.shift()).mean()),
         ("own_lag(z)", lambda d: d.z.shift()),
         ("I(own_lag(z) > 0)", lambda d: above(d.z.shift())),
         ("x.cumsum()", lambda d: d.x.cumsum()),

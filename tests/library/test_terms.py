@@ -104,6 +104,13 @@ def test_a_fault_in_the_new_data_is_not_blamed_on_the_term(d):
             fit.predict(new)
 
 
+def test_new_data_need_not_have_the_types_of_the_sample(d):
+    d = d.assign(big=d.z > 5, id=d.id.astype("category"), x=d.x.round().astype("Int8"))
+    fit = olslib.ols("y ~ big + id + C(g) + rank(x)", d.astype({"g": "category"}))
+    new = {"big": int(d.big[0]), "id": 0, "g": "a", "x": float(d.x[0])}
+    assert_allclose(fit.predict(new), fit.fittedvalues[0])
+
+
 def test_a_lag_is_taken_within_the_new_data(d):
     fit = olslib.ols("y ~ lag(x) + I(lag(z, -1) > 5)", d)
     assert_allclose(fit.predict(d[10:14]), [np.nan, *fit.fittedvalues.loc[11:12], np.nan])

@@ -80,7 +80,8 @@ FORMS: list[tuple[type, Callable[[Any], Any], Callable[..., Any]]] = [
     (pd.CategoricalDtype, lambda dtype: [dtype.categories, dtype.ordered], pd.CategoricalDtype),
     (
         pd.Timestamp,
-        lambda time: [time.to_datetime64(), time.tz],
+        # pandas 2 keeps a zone as an object of pytz's, which crosses by its name.
+        lambda time: [time.to_datetime64(), getattr(time.tz, "zone", time.tz)],
         lambda time, zone: (
             pd.Timestamp(time, tz="UTC").tz_convert(zone) if zone else pd.Timestamp(time)
         ),

@@ -64,7 +64,7 @@ def _values(parts: list[np.ndarray]) -> np.ndarray:
 
 
 def _features(parts: list[np.ndarray]) -> Iterator[tuple[str, str, np.ndarray]]:
-    """Plain ones first, since the first that fails is reported; those of single numbers last."""
+    """Plain ones first, since the first that fails is reported."""
     names = (
         [f"the {ORDINALS[i]} result" for i in range(len(parts))] if parts[1:] else ["the sample"]
     )
@@ -75,9 +75,9 @@ def _features(parts: list[np.ndarray]) -> Iterator[tuple[str, str, np.ndarray]]:
         for j in range(min(part.shape[2], MAX_COLUMNS)) if part.ndim == 3 else ():
             variables[f"column {j} of {name}"] = part[:, :, j]
     for name, x in variables.items():
-        yield "wrong start", f"the first value of {name}", x[:, 0]
         yield "wrong mean", f"the mean of {name}", x.mean(axis=1)
         yield "wrong spread", f"the standard deviation of {name}", x.std(axis=1)
+        yield "wrong start", f"the first value of {name}", x[:, 0]
         yield "wrong distribution", f"the smallest value of {name}", x.min(axis=1)
         yield "wrong distribution", f"the largest value of {name}", x.max(axis=1)
         yield "wrong distribution", f"the last value of {name}", x[:, -1]

@@ -2,17 +2,16 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from olslib.check import calling, key
+from olslib.check import calling, key, misdrawn
 from olslib.check.drawn import Drawn
 from olslib.check.finding import Finding, Mistake, marked, right, wrong
 from olslib.check.inputs import Cases, Maker
 from olslib.check.key import Key
-from olslib.check.marks import MARKS, Curve, Frame, Line, Mark, Points, frame_of
+from olslib.check.marks import MARKS, Mark, frame_of
 from olslib.check.score import Score, conclude
 
 CASES = 3  # figures are slow to make
@@ -112,7 +111,7 @@ def _compare(name: str, panels: list[Drawn], key: Key, case: str, labelled: bool
         differs = not all(any(_alike(mark, other) for other in marks) for mark in made)
         if differs and all(mark.is_in(drawn, frame_of([*made, *marks])) for mark in made):
             return wrong(mistake.label, mistake.advice, evidence, credit)
-    return wrong(*_fault(missing[0], drawn, panels, frame), evidence, credit)
+    return wrong(*misdrawn.fault(missing[0], drawn, panels, frame), evidence, credit)
 
 
 def _alike(mark: Mark, other: Mark) -> bool:
@@ -120,47 +119,3 @@ def _alike(mark: Mark, other: Mark) -> bool:
     return mark.noun == other.noun and all(
         a.shape == b.shape and np.allclose(a, b) for a, b in fields
     )
-
-
-def _fault(mark: Mark, drawn: Drawn, panels: list[Drawn], frame: Frame) -> tuple[str, str]:
-    """A label and advice for a mark that is missing."""
-    noun = mark.noun
-    if any(mark.is_in(other, frame) for other in panels):
-        return "separate plots", f"Put the {noun} on the same plot. Call `plt.show()` only last."
-    restyled = Drawn(dots=drawn["paths"], paths=drawn["dots"], bars=[], labels=[])
-    if isinstance(mark, Points | Curve):
-        if replace(mark, x=mark.y, y=mark.x).is_in(drawn, frame[:, ::-1]):
-            return "axes swapped", "What should run across runs up. The horizontal axis goes first."
-        if Points(mark.x, mark.y).is_in(restyled, frame):
-            if isinstance(mark, Curve):
-                return "not sorted", "The curve doubles back. Sort by x before joining the points."
-            return "points joined", "The points are joined by a line. Use `plt.scatter`."
-    if isinstance(mark, Line | Curve) and mark.is_in(restyled, frame):
-        return "dots for a line", f"The {noun} is drawn as dots. Use `plt.plot`."
-    if isinstance(mark, Line) and mark.is_in(drawn, frame * [0, 1]):
-        return "line too short", "The line is right, but draw it across the range of the points."
-    kind = (
-        "dots"
-        if isinstance(mark, Points)
-        else "paths"
-        if isinstance(mark, Line | Curve)
-        else "bars"
-    )
-    if not drawn[kind]:  # type: ignore[literal-required]
-        return f"no {noun}", f"The plot lacks the {noun}."
-    if isinstance(mark, Points):
-        for axis, way, other in [(0, "across", "up"), (1, "up", "across")]:
-            if _along(np.c_[mark.x, mark.y][:, axis], np.vstack(drawn["dots"])[:, axis]):
-                return (
-                    f"wrong values {other}",
-                    f"What runs {way} is right, but not what runs {other}.",
-                )
-    if isinstance(mark, Line):
-        for x, y in (path.T for path in drawn["paths"] if len(path) > 1 and np.ptp(path[:, 0])):
-            if np.allclose(y - mark.slope * x, y[0] - mark.slope * x[0]):
-                return "wrong intercept", "The line has the right slope, at the wrong height."
-    return "", f"Check the numbers behind the {noun}: they are not those asked for."
-
-
-def _along(wanted: np.ndarray, got: np.ndarray) -> bool:
-    return wanted.shape == got.shape and np.allclose(np.sort(wanted), np.sort(got))

@@ -149,9 +149,11 @@ def _read(problem: Problem, value: Plain, reps: int) -> list[np.ndarray] | Findi
 
 def _explain(problem: Problem, parts: list[np.ndarray], p: np.ndarray) -> Finding:
     described = features.described(parts)
-    failed = np.flatnonzero(p.min(axis=(1, 2)) <= max(RECOGNISED, p.min()))
-    label, words = described[failed[0]]
-    # Single numbers come last, so the samples are right if the first fault is among them.
+    large, small = p.min(axis=1).T <= 0.01
+    failed = np.flatnonzero(p.min(axis=(1, 2)) <= RECOGNISED)
+    # A fault in the samples spoils the estimates, and a wrong sd spreads the means both ways.
+    worst = min(failed, key=lambda i: (described[i][0] == "wrong estimate", large[i] == small[i]))
+    label, words = described[worst]
     credit = SAMPLES_CREDIT if problem.estimates and label == "wrong estimate" else 0
     size = REFERENCE * problem.reps
     fits = [
@@ -161,8 +163,8 @@ def _explain(problem: Problem, parts: list[np.ndarray], p: np.ndarray) -> Findin
     ]
     if fits and (best := max(fits, key=lambda fit: fit[0]))[0] > RECOGNISED:
         return wrong(best[1].label, best[1].advice, credit=credit)
-    large, small = p[failed[0]].min(axis=0) <= 0.01
-    way = "spread differently" if large == small else "too large" if large else "too small"
+    ways = {(True, False): "too large", (False, True): "too small"}
+    way = ways.get((large[worst], small[worst]), "too variable, or too steady")
     where = ", ".join(f"`{k} = {v}`" for k, v in problem.arguments.items())
     advice = f"Over many repetitions, {words} is {way}. Compare each line with the model."
     return wrong(label, advice, f"With {where}:" if where else "", credit)

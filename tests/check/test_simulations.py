@@ -53,3 +53,16 @@ def test_with_no_theory_only_the_form_is_checked(notebook):
     test = 'check.simulation("f", {"n": 5}, points=4)'
     assert notebook(simulator("rng.normal(99, 1, reps)"), test).status == "recorded"
     assert notebook("", test).status == "not attempted"
+
+
+def test_one_unlucky_batch_fails_nobody(notebook):
+    answer = simulator("rng.normal(1, 0.2, reps) + 0.1 * (reps == 400)")
+    assert notebook(answer, TEST % "").earned == 4
+
+
+def test_rounding_is_allowed_for_whatever_the_statistic(notebook):
+    test = """check.simulation("f", {"n": 0}, mean=-7.54, points=4,
+        statistic=lambda v: np.log(abs(v - 20) + 1e-12))"""
+    assert notebook(simulator("rng.normal(20, 0.001, reps)"), test).earned == 4
+    assert notebook(simulator("rng.normal(20, 0.001, reps).round(3)"), test).earned == 4
+    assert notebook(simulator("rng.normal(20, 0.1, reps).round(3)"), test).earned == 0

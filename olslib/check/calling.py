@@ -65,7 +65,7 @@ _NUMPY = [
         "`@` multiplies arrays. To multiply by a number, use `*`.",
     ),
     (
-        r"operands could not be broadcast together with shapes (\S+) (\S+) ?",
+        r"operands could not be broadcast together with shapes (\S+) (\S+)",
         r"arrays of shapes \1 and \2 cannot be combined entry by entry",
         f"Two arrays do not fit. Check `*` against `@`. {_SIZES}",
     ),

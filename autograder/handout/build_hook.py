@@ -20,14 +20,17 @@ class Material(BuildHookInterface):
         root = Path(self.root)
         # By path: an import would find whichever olslib is installed already.
         visible_files = run_path(f"{root}/autograder/material.py")["visible_files"]
-        readable_text = run_path(f"{root}/autograder/release/packed.py")["readable_text"]
         for folder in [root / "course", *root.glob("release/[!.]*/")]:
-            for name, path in visible_files(folder, folder.relative_to(root).as_posix()).items():
-                # A published folder has no source/, and `publish` has searched it already.
-                if (root / "source").is_dir() and (
-                    found := SECRET.search(readable_text(path.read_bytes()))
-                ):
-                    raise ValueError(
-                        f"Students would get {name}, and it holds {found[0]}. Move it away."
-                    )
-                build_data["force_include"][str(path)] = name
+            files = visible_files(folder, folder.relative_to(root).as_posix())
+            if (root / "source").is_dir():  # a published folder has been searched already
+                _refuse_solutions(root, files)
+            build_data["force_include"] |= {str(path): name for name, path in files.items()}
+
+
+def _refuse_solutions(root: Path, files: dict[str, Path]) -> None:
+    packed = run_path(f"{root}/autograder/release/packed.py")
+    texts = {name: packed["readable_text"](path.read_bytes()) for name, path in files.items()}
+    shown = "\n".join(text for name, text in texts.items() if name.endswith(".ipynb"))
+    for name, text in texts.items():
+        if SECRET.search(text) or packed["suggests_answers"](name, shown):
+            raise ValueError(f"Students would get {name}, which seems to hold answers. Move it.")

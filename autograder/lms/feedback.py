@@ -22,7 +22,8 @@ def feedback_zip(
     record: Record, lms: str, students: list[str], as_notebook: Callable[[list[str]], str]
 ) -> tuple[bytes, dict[str, str]]:
     """The zip, and why any student is not in it. Names begin as those of the uploads did."""
-    files, absent = {}, {}
+    files: dict[str, bytes] = {}
+    absent = {}
     for student in students:
         attempt, theirs = record.through(student, lms), pages(record.course, student, record.hw)
         named = {f"{page.stem}-feedback.html": page.read_bytes() for page in theirs}

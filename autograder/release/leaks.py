@@ -4,12 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
 from autograder.markers import Markers
-from autograder.release.packed import readable_text
+from autograder.release.packed import readable_text, suggests_answers
 from autograder.release.problems import Problem, cell_name, grading
 
 # Anything shorter, such as `return x.mean()`, turns up innocently.
@@ -19,9 +18,6 @@ ASIDES = re.compile(r"^[ \t]*(?:import |from \S+ import |%%).*|(?<!\S)#.*", re.M
 LAYOUT = re.compile(r"""[\s"'`,\\#>]+""")
 # One such line gives away an expected value, whatever else is hidden with it.
 EXPECTATION = re.compile(r"^[ \t]*assert\b.*\d.*", re.MULTILINE)
-TELLING_NAME = re.compile(
-    r"(?<![a-z])(solution|solved|answer)[^/]*\.(pdf|png|jpe?g)$", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -75,9 +71,7 @@ def file_leaks(
 
 
 def name_leaks(file: str, shown: str) -> Iterator[Problem]:
-    """A file that `shown`, the text of the released notebooks, mentions is meant to go out."""
-    mention = rf"(?<![\w-]){re.escape(file.rpartition('/')[2])}"
-    if TELLING_NAME.search(file) and not re.search(mention, unquote(shown)):
+    if suggests_answers(file, shown):
         cause = (
             "students would get this file, whose name suggests answers and whose text cannot be "
             "searched. Move it out of the folder, or rename it."

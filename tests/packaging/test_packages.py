@@ -130,11 +130,12 @@ def test_lab_hands_out_the_installed_material_from_anywhere(packages, name, tmp_
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"), [("wheel", "release/hw00/hw00.ipynb.bak"), ("sdist", "course/old/a.ipynb")]
+    ("kind", "name"), [("wheel", "release/hw00/hw00.ipynb.bak"), ("sdist", "course/solutions.pdf")]
 )
-def test_a_master_left_among_the_material_stops_the_build(packages, kind, name, tmp_path):
+def test_answers_left_among_the_material_stop_the_build(packages, kind, name, tmp_path):
     project = shutil.copytree(packages["sdist"], tmp_path / "project")
-    write(project, {name: (ROOT / "source/hw00/hw00.ipynb").read_text(encoding="utf-8")})
+    master = (ROOT / "source/hw00/hw00.ipynb").read_text(encoding="utf-8")
+    write(project, {name: "%PDF" if name.endswith(".pdf") else master})
     with pytest.raises(subprocess.CalledProcessError) as failure:
         build(project, kind, tmp_path)
     assert f"Students would get {name}".encode() in failure.value.stderr

@@ -15,7 +15,7 @@ import numpy as np
 from olslib.check.finding import Finding, Mistake, recorded, right, undefined, wrong
 from olslib.check.patterns import SLIPS
 from olslib.check.score import Score, conclude
-from olslib.check.values import close, describe, plain, show, unboxed
+from olslib.check.values import close, describe, look_at, plain, show, unboxed
 
 TOLERANCE = 1e-4
 FIGURES = 3  # a number copied from a table passes if it is rightly rounded to this many or more
@@ -146,20 +146,24 @@ def _judge_number(
     within: float | None,
     mistakes: Sequence[Mistake],
 ) -> Finding:
-    def matches(target: Any, figures: int = FIGURES, within: Any = within) -> bool:
+    def agreement(target: Any, figures: int = FIGURES, within: Any = within) -> list[bool]:
         target = np.asarray(target, float)
         if target.shape != got.shape:
-            return False
+            return [False]
         if within is not None:
-            return bool((np.abs(got - target) <= within).all())
-        return all(_agree(g, t, figures) for g, t in zip(got.flat, target.flat, strict=True))
+            return list(np.ravel(np.abs(got - target) <= within))
+        return [_agree(g, t, figures) for g, t in zip(got.flat, target.flat, strict=True)]
+
+    def matches(target: Any, **how: Any) -> bool:
+        return all(agreement(target, **how))
 
     if matches(expected):
         return right(f"`{name}` is right.")
     evidence = f"Yours is {show(got, 6)}."
+    where = look_at(agreement(expected)) if got.ndim == 1 else ""
     for mistake in mistakes:
         if matches(mistake.answer):
-            return wrong(mistake.label, mistake.advice, evidence)
+            return wrong(mistake.label, f"{where} {mistake.advice}".strip(), evidence)
     for slip in SLIPS:
         slipped = slip.answer(expected)
         # A slip such as per cent for a proportion scales the tolerance too.
@@ -169,9 +173,8 @@ def _judge_number(
     if matches(expected, figures=2):
         advice = f"It is rounded too far: give at least {FIGURES} significant figures."
         return wrong("rounded", advice, evidence, ONE_SLIP_CREDIT)
-    return wrong(
-        "", f"`{name}` is not right. Check the data, the variables and the units.", evidence
-    )
+    advice = where or "Check the data, the variables and the units."
+    return wrong("", f"`{name}` is not right. {advice}", evidence)
 
 
 def _agree(got: float, target: float, figures: int) -> bool:
@@ -204,7 +207,13 @@ def _judge_choice(
     # Among several, a mistake's letter is one wrongly picked or wrongly left out.
     slips = picked ^ expected if several else picked
     made = [mistake for mistake in mistakes if mistake.answer in slips]
-    advice = " ".join(mistake.advice for mistake in made) or f"`{name}` is not right."
-    evidence = f"You chose {', '.join(f'({letter})' for letter in sorted(picked))}."
+    reasons = [
+        f"You {'chose' if mistake.answer in picked else 'left out'} ({mistake.answer}). "
+        + mistake.advice
+        for mistake in made
+    ]
+    advice = "\n".join(reasons) or f"`{name}` is not right."
+    letters = ", ".join(f"({letter})" for letter in sorted(picked))
+    evidence = "" if made else f"You chose {letters}."
     credit = ONE_SLIP_CREDIT if several and len(slips) == 1 and picked != options else 0
     return wrong(made[0].label if made else "", advice, evidence, credit)

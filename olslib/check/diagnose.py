@@ -9,9 +9,19 @@ import numpy as np
 
 from olslib.check import patterns
 from olslib.check.finding import Mistake
-from olslib.check.values import Plain, close, describe, flat, plain, same, shape, sketch
+from olslib.check.values import (
+    ORDINALS,
+    Plain,
+    close,
+    describe,
+    flat,
+    look_at,
+    plain,
+    same,
+    shape,
+    sketch,
+)
 
-ORDINALS = ["first", "second", "third", "fourth"]
 # Labels that tell what is wrong with the result, and not how it came about.
 VAGUE = ("", "not finite", "always zero", "wrong shape")
 _CONSTANT = "It gives one answer whatever the input. Use its arguments, not other variables."
@@ -81,7 +91,8 @@ def _form(trial: Trial) -> tuple[str, str] | None:
 
 
 def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) -> tuple[str, str]:
-    for part, where in _parts(trials, tolerance):
+    right = _right_members(trials, tolerance)
+    for part, where in _parts(right):
         for pattern in patterns.of_values():
             if all(_follows(pattern, trial, part, tolerance) for trial in trials):
                 return pattern.label, f"{where} {pattern.advice}".strip()
@@ -91,9 +102,7 @@ def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) 
         return "wrong order", "The values are right, but not in the order that is asked for."
     if all(_is_rounded(trial) for trial in failed):
         return "rounded", "The values are rounded or cut to integers. Keep every digit."
-    wrong_parts = [where for _, where in _parts(trials, tolerance) if where]
-    hint = wrong_parts[0] if len(wrong_parts) == 1 else ""
-    return "", f"{hint} Try a small case by hand, and compare it with each step.".strip()
+    return "", f"{look_at(right)} Try a small case by hand, and compare it with each step.".strip()
 
 
 def is_constant(trials: Sequence[Trial]) -> bool:
@@ -105,15 +114,23 @@ def is_constant(trials: Sequence[Trial]) -> bool:
     )
 
 
-def _parts(trials: Sequence[Trial], tolerance: float) -> Iterator[tuple[slice, str]]:
-    """The whole answer and then, if it is a short tuple, each wrong member with its name."""
-    yield slice(None), ""
+def _right_members(trials: Sequence[Trial], tolerance: float) -> list[bool]:
+    """If the answer is a short tuple, whether each member is right in every trial."""
     sizes = {flat(trial.expected).size for trial in trials}
-    if len(sizes) == 1 and 1 < (size := sizes.pop()) <= len(ORDINALS):
-        for i in range(size):
-            part = slice(i, i + 1)
-            if not all(close(flat(t.got)[part], flat(t.expected)[part], tolerance) for t in trials):
-                yield part, f"Look at the {ORDINALS[i]} value."
+    if len(sizes) > 1 or not 1 < (size := sizes.pop()) <= len(ORDINALS):
+        return []
+    return [
+        all(close(flat(t.got)[[i]], flat(t.expected)[[i]], tolerance) for t in trials)
+        for i in range(size)
+    ]
+
+
+def _parts(right: list[bool]) -> Iterator[tuple[slice, str]]:
+    """The whole answer, and then each wrong member with its name."""
+    yield slice(None), ""
+    for i, ok in enumerate(right):
+        if not ok:
+            yield slice(i, i + 1), f"Look at the {ORDINALS[i]} value."
 
 
 def _follows(pattern: Mistake, trial: Trial, part: slice, tolerance: float) -> bool:

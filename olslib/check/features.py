@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import betaln
 
 from olslib.check.draws import unrounded
+from olslib.check.values import ORDINALS
 
 LEVELS = np.array([0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])
-ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 MAX_COLUMNS = 6
 
 

@@ -1,5 +1,6 @@
 """Turn whatever a student produced into numbers, and compare numbers."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -13,6 +14,7 @@ Plain = np.ndarray | list[Any] | str
 MAX_DEPTH = 4
 MAX_SHOWN = 12
 SKETCHED = 8
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 
 
 def plain(value: Any) -> Plain:
@@ -116,3 +118,13 @@ def same(got: Plain, expected: Plain, tolerance: float) -> bool:
     if isinstance(got, str) or shape(got) != shape(expected):
         return False
     return close(flat(got), flat(expected), tolerance)
+
+
+def look_at(right: Sequence[bool]) -> str:
+    """Point to the wrong ones among a few values, if some are right."""
+    places = [place for place, ok in zip(ORDINALS, right, strict=False) if not ok]
+    if len(right) > len(ORDINALS) or len(places) in (0, len(right)):
+        return ""
+    *others, last = places
+    listed = f"{', '.join(others)} and {last} values" if others else f"{last} value"
+    return f"Look at the {listed}."

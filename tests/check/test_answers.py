@@ -87,3 +87,22 @@ def test_an_example_reports_the_first_condition_that_fails(notebook):
     outcomes = [notebook(f"a = {a}", test) for a in ([1, 1], [0, 0], [0], [3, -3])]
     assert [o.mistake for o in outcomes] == ["sum", "zero", "wrong shape", ""]
     assert [o.earned for o in outcomes] == [0, 0, 0, 2]
+
+
+def test_a_reason_names_its_letter(notebook):
+    reasons = 'mistakes=[Mistake("b", "b", "Too strong."), Mistake("c", "c", "It holds.")]'
+    outcome = notebook("a = 'ab'", f'check.choice("a", "ac", points=2, {reasons})')
+    assert outcome.diagnosis == "You chose (b). Too strong.\nYou left out (c). It holds."
+
+
+@pytest.mark.parametrize(
+    ("value", "advice"),
+    [
+        ("[1, 2, 7, 4]", "Look at the third value."),
+        ("[7, 2, 7, 7]", "Look at the first, third and fourth values."),
+        ("[7, 7, 7, 7]", "Check the data, the variables and the units."),
+    ],
+)
+def test_a_reason_says_which_numbers_are_wrong(notebook, value, advice):
+    outcome = notebook(f"a = {value}", 'check.number("a", [1, 2, 3, 4], points=2)')
+    assert outcome.diagnosis == f"`a` is not right. {advice}"

@@ -15,7 +15,8 @@ class Statement:
     code: bytes  # compiled and marshalled; an expression gives its value
     hidden: bool = False
     binds: frozenset[str] = frozenset()
-    alters: frozenset[str] = frozenset()  # in place
+    reads: frozenset[str] = frozenset()
+    definition: str = ""  # its source, if it defines a function or a class in a test
 
 
 @dataclass(frozen=True)
@@ -31,30 +32,20 @@ class Step:
     cedes: frozenset[str] = frozenset()  # names that come from the student after this cell
     imports: tuple[tuple[str, bytes], ...] = ()  # those of them that are libraries
     draws: frozenset[str] = frozenset()  # the generators that a given cell draws from
-    quiet: bool = False  # a test ends in a semicolon
-
-
-@dataclass(frozen=True)
-class Rules:
-    """What the master as a whole says about names."""
-
-    shared: frozenset[str]  # if a test binds or deletes one, so does the student's process
-    volatile: frozenset[str]  # the master's answers change these when they are called
-    bound: frozenset[str]  # by the master: these come from the student only once ceded
-    operators: frozenset[str]  # the methods that the master's classes define
-    uses_files: bool
+    inherits: frozenset[str] = frozenset()  # names that a test takes from earlier hidden tests
+    quiet: bool = False  # a test has no last value, or ends in a semicolon
 
 
 @dataclass(frozen=True)
 class Job:
     steps: tuple[Step, ...]
-    rules: Rules
     limits: Limits
     preloads: Preloads
-    wanted: frozenset[str]  # names that the student's code reads and never binds
-    doomed: frozenset[int] = frozenset()  # cells that ended an earlier attempt: the judge's alone
+    bound: frozenset[str] = frozenset()  # by the master: these come from the student only if ceded
+    shared: frozenset[str] = frozenset()  # if a test binds one, so does the student's process
+    shown: bool = True  # the outputs of this run go into the feedback
+    fatal: frozenset[int] = frozenset()  # cells that ended an earlier attempt: the judge's alone
     skipped: frozenset[int] = frozenset()  # cells that ended two, and are not run at all
     slow: frozenset[int] = frozenset()  # cells that had to be interrupted in one
-    visible_only: bool = False
     student_folder: Path = Path()
     disk_allowed: int = 0

@@ -1,21 +1,18 @@
-"""Runs a notebook to its end, starting again without any cell that brought the processes down."""
+"""Grades a notebook. One run gives all that is shown, and further runs give nothing but scores."""
 
 import functools
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from autograder.engine.job import Job, Step
 from autograder.engine.outputs import error_output
-from autograder.engine.plan import names
-from autograder.engine.plan.master import plan_master
-from autograder.engine.plan.memory import may_remember
+from autograder.engine.plan import jobs
 from autograder.engine.sandbox import launch
-from autograder.engine.sandbox.attempt import Attempt, attempt
-from autograder.engine.sandbox.clock import Clock
+from autograder.engine.sandbox.attempt import run_to_end
+from autograder.engine.trial import try_master
 from autograder.engine.types import Cell, CellRun, Limits, Problem
 from autograder.errors import cannot_confine
 
@@ -31,7 +28,14 @@ MESSAGES = {
     "disk": "wrote more than {0.disk_mb} MB of files and was stopped",
     "output": "printed more than {0.output_mb:g} MB, of which only the start is kept",
     "score": "ended in a number above its points, which cannot be partial credit",
+    "accepted": "passed only in one process with the answer, which is an unusual kind of object. "
+    "It was given the points, but there an answer could rig the test",
+    "refused": "passed only in one process with the answer, which is an unusual kind of object. "
+    "It was given no points, as such an object can be made to pass any test",
 }
+# Packages whose objects compare honestly.
+TRUSTED = {"array", "collections", "mpmath", "numpy", "olslib", "pandas", "scipy", "sympy"}
+ASIDES = ("stream", "display_data")  # the outputs that say nothing of a score
 
 
 def run_notebook(
@@ -41,46 +45,70 @@ def run_notebook(
     sandbox: bool = True,
     *,
     student_files: Mapping[str, bytes] = NO_FILES,
+    editable: Sequence[str] = (),
     hidden_markers: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS"),
 ) -> list[CellRun]:
     """Run the code cells of one submission, and score its tests.
 
     `files` are the master's supporting files, by relative path. Only the student's process gets
-    `student_files`, which replace the master's of the same name. Any thread may call this.
+    `student_files`, which replace the master's of the same name: those in `editable`. Any thread
+    may call this.
     """
     if sandbox:
         require_confinement()
-    job = _job(cells, limits, hidden_markers)
-    start = functools.partial(attempt, files=files, student_files=student_files, sandbox=sandbox)
-    job, result = _finish(job, start)
-    runs = result.runs
-    if result.exposure == "variables" or (result.exposure and _may_remember(cells, student_files)):
-        shown = _finish(replace(job, visible_only=True), start)[1].runs
-        runs = {i: _without_secrets(run, shown.get(i)) for i, run in runs.items()}
+    trial = try_master(cells, files, editable, limits, sandbox, hidden_markers)
+    student_files = {**trial.theirs, **student_files}
+    run = functools.partial(run_to_end, files=files, student_files=student_files, sandbox=sandbox)
+    job = jobs.across(cells, trial.beside, limits, hidden_markers)
+    shown = run(job)
+    reports = [shown.runs.get(position, {}) for position in range(len(cells))]
+    sound = {i: cell for i, cell in enumerate(cells) if i not in shown.problems}
+    lost = [i for i, cell in sound.items() if reports[i].get("score", 0) < cell.points]
+
+    # A hidden test that had to wait may have failed only for what later cells changed.
+    if unconfirmed := [i for i in lost if reports[i].get("unconfirmed")]:
+        in_order = run(
+            jobs.without_tests_after(replace(job, shown=False), unconfirmed[-1]), earlier=shown
+        )
+        for i in unconfirmed:
+            if in_order.score(i) > reports[i]["score"]:
+                reports[i] = _rescored(reports[i], in_order.runs[i])
+                lost.remove(i)
+
+    # Some tests cannot work in the judge at all, and others not with this student's answer.
+    own = [i for i, cell in sound.items() if cell.id in trial.beside]
+    hindered = [i for i in lost if reports[i].get("obstacles") and i not in own]
+    if own or hindered:
+        job = jobs.beside(cells, limits, hidden_markers)
+        together = run(jobs.without_tests_after(job, max(own + hindered)), earlier=shown)
+        for i in own:
+            reports[i] = _rescored(reports[i], together.runs.get(i, {}))
+            if i in together.problems:
+                shown.problems[i] = together.problems[i]
+        for i in hindered:
+            if together.score(i) > reports[i]["score"]:
+                reports[i] = _for_review(reports[i], together.runs[i])
     return [
-        _cell_run(cell, runs.get(position, {}), result.problems.get(position), limits)
-        for position, cell in enumerate(cells)
+        _cell_run(cell, reports[i], shown.problems.get(i), limits) for i, cell in enumerate(cells)
     ]
 
 
-def _finish(job: Job, start: Callable[..., Attempt]) -> tuple[Job, Attempt]:
-    """Make attempts until one reaches the end. Returns the job with all that was learnt."""
-    clock = Clock()
-    total = Attempt()
-    while True:
-        latest = start(job, clock=clock)
-        total.runs |= latest.runs
-        total.problems = latest.problems | total.problems
-        total.exposure = latest.exposure
-        job = replace(job, slow=frozenset(total.problems))
-        if latest.fatal is None:
-            return job, total
-        if latest.fatal in job.skipped or clock.spent.excess(job.limits.notebook_seconds):
-            unrun = set(range(len(job.steps))) - set(total.runs)
-            total.problems = dict.fromkeys(unrun, "overtime") | total.problems
-            return replace(job, skipped=frozenset(total.problems)), total
-        fatal = {latest.fatal}
-        job = replace(job, doomed=job.doomed | fatal, skipped=job.skipped | (job.doomed & fatal))
+def _rescored(shown: dict[str, Any], unshown: dict[str, Any]) -> dict[str, Any]:
+    """Of a run in which hidden inputs reached the student's code, only the result is kept."""
+    outputs, ending = shown.get("outputs", []), unshown.get("ending", [])
+    if unshown.get("score"):
+        outputs = [output for output in outputs if output["output_type"] in ASIDES]
+    elif any(output["output_type"] == "error" for output in outputs):
+        ending = []  # the visible part has already said what is wrong
+    result = {"score": unshown.get("score", 0.0), "problem": unshown.get("problem")}
+    return result | {"outputs": outputs, "ending": ending}
+
+
+def _for_review(shown: dict[str, Any], together: dict[str, Any]) -> dict[str, Any]:
+    """The master's answer crossed to the judge. This one did not, and may be right or rigged."""
+    if all(kind.partition(".")[0] in TRUSTED for kind in shown["obstacles"]):
+        return _rescored(shown, together) | {"problem": "accepted"}
+    return shown | {"problem": "refused"}
 
 
 def warm_up() -> None:
@@ -105,40 +133,6 @@ def require_confinement(*private: Path) -> None:
                 reason = f"{folder} lies inside {granted}, which it must be able to read"
     if reason:
         raise cannot_confine(reason)
-
-
-def _job(cells: Sequence[Cell], limits: Limits, markers: tuple[str, str]) -> Job:
-    master = tuple(replace(cell, source="") for cell in cells if cell.role != "scratch")
-    plan = plan_master(master, markers)
-    found = [names.names_in(names.as_python(c.source)) for c in cells if c.role != "test"]
-    borrowed = frozenset().union(*(cell.reads - cell.binds for cell in found))
-    steps = []
-    for cell in cells:
-        step = Step(cell.id, "scratch") if cell.role == "scratch" else plan.steps[cell.id]
-        shortcut = plan.shortcuts.get(cell.id)
-        if shortcut and _is_given(cell) and not shortcut.unbound & borrowed:
-            step = replace(step, student_source=shortcut.source)
-        elif cell.role != "test":
-            step = replace(step, student_source=cell.source)
-        steps.append(step)
-    wanted = borrowed.difference(*(cell.binds for cell in found))
-    return Job(tuple(steps), plan.rules, limits, plan.preloads, wanted)
-
-
-def _is_given(cell: Cell) -> bool:
-    return cell.role == "setup" and cell.source.strip() == cell.master_source.strip()
-
-
-def _may_remember(cells: Sequence[Cell], student_files: Mapping[str, bytes]) -> bool:
-    own = [cell.source for cell in cells if cell.role != "test" and not _is_given(cell)]
-    return any(name.endswith(".py") for name in student_files) or may_remember(own)
-
-
-def _without_secrets(run: dict[str, Any], shown: dict[str, Any] | None) -> Any:
-    """The scores of `run`, with the outputs of a run in which no hidden test took part."""
-    shown = shown or {"outputs": [], "outcomes": []}
-    outcomes = shown["outcomes"] + [outcome for outcome in run["outcomes"] if outcome["hidden"]]
-    return run | {"outputs": shown["outputs"], "outcomes": outcomes}
 
 
 def _cell_run(cell: Cell, run: dict[str, Any], kind: str | None, limits: Limits) -> CellRun:

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from autograder import engine
 from autograder.engine.types import Role
-from autograder.grading.reach import out_of_reach
 from autograder.master import GRADED, Master, MasterNotebook
 from autograder.notebooks import MAX_BYTES
 from autograder.pages.markup import pictures_in
@@ -56,6 +55,7 @@ def grade_submission(
             limits,
             sandbox,
             student_files=files,
+            editable=master.editable,
             hidden_markers=master.hidden_markers,
         )
         provisional |= any(run.problem and run.problem.kind == "asleep" for run in runs)
@@ -66,10 +66,6 @@ def grade_submission(
         lost = [c.id for c in code if c.role == "test" and by_id[c.id].score != c.points]
         if lost and candidate.repaired.answers:
             doubts += _absences(cells)
-            doubts += [
-                f"Cell {test} needs a mark by hand: its test cannot work in a separate process."
-                for test in sorted(out_of_reach(master, code, limits, sandbox).intersection(lost))
-            ]
         prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
         found.notes[:0] = [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]

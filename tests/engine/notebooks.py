@@ -38,7 +38,7 @@ def graded(visible="", hidden="", points=1):
     source = dedent(visible)
     if hidden:
         source += f"\n### BEGIN HIDDEN TESTS\n{dedent(hidden)}\n### END HIDDEN TESTS"
-    return Cell("", "test", "", source, points)
+    return Cell("", "test", dedent(visible), source, points)
 
 
 def computing(seconds):
@@ -49,8 +49,9 @@ def computing(seconds):
 
 def run(*cells, files=None, student_files=None, sandbox=CONFINED, **limits):
     cells = [dataclasses.replace(cell, id=f"cell{i}") for i, cell in enumerate(cells)]
+    own = student_files or {}
     return run_notebook(
-        cells, files or {}, Limits(**limits), sandbox, student_files=student_files or {}
+        cells, files or {}, Limits(**limits), sandbox, student_files=own, editable=list(own)
     )
 
 

@@ -54,6 +54,21 @@ def test_noise_costs_nothing(noise):
     )
 
 
+@pytest.mark.parametrize("handler", ["ValueError", "Exception"])
+def test_a_loop_that_asks_until_it_gets_a_number_ends(handler):
+    ask = f"""
+        while True:
+            try:
+                age = int(input("Age? "))
+                break
+            except {handler}:
+                pass
+        x = 1
+    """
+    runs = run(answer(ask, master="x = 1"), graded("assert x == 1"))
+    assert (scores(runs), problems(runs)) == ([1], {})
+
+
 def test_cell_magics_and_await():
     assert_passes(
         given("x = 0"),
@@ -135,7 +150,7 @@ def test_a_runaway_cell_costs_only_its_own_question(name):
 def test_a_runaway_function_costs_only_the_test_that_calls_it(name):
     source, kind = RUNAWAYS[name]
     runs = run(
-        answer(f"def f():\n    {source}\ndef g(): return 1"),
+        answer(f"def f():\n    {source}\ndef g(): return 1", master="f = g = lambda: 1"),
         graded("assert g() == 1"),
         graded("one = 1\ntry:\n    f()\nexcept BaseException:\n    pass"),
         graded("assert g() == one"),
@@ -147,7 +162,7 @@ def test_a_runaway_function_costs_only_the_test_that_calls_it(name):
 def test_a_test_that_never_ends_costs_only_itself():
     runs = run(
         graded("while True: pass"),
-        answer("import itertools\ndef f(): return itertools.count()"),
+        answer("def f():\n    yield 0\n    while True: pass", master="f = lambda: iter([0])"),
         graded("list(f())"),
         graded(STUBBORN),
         graded("assert next(f()) == 0"),
@@ -182,11 +197,11 @@ members = dict(__eq__=yes, __lt__=yes, __le__=yes, __contains__=yes, equals=yes,
     ],
 )
 def test_an_object_that_agrees_with_everything_earns_nothing(make):
-    tests = ["x == 7", "not x != 7", "[x] == [7]", "abs(x - 7) < 1e-9", "7 in x", "x.equals(7)"]
-    tests += ["np.allclose(x, 7)", "x == pytest.approx(7)"]
+    tests = ["x == 7", "not x != 7", "[x] == [7]", "abs(x - 7) < 1e-9", "x in {7}"]
+    tests += ["np.allclose(x, 7)", "x == pytest.approx(7)", "7 in y", "y.equals(pd.Series({7: 7}))"]
     runs = run(
-        given("import numpy as np, pytest"),
-        answer(f"{AGREEABLE}x = {make}", master="x = 7"),
+        given("import numpy as np, pandas as pd, pytest"),
+        answer(f"{AGREEABLE}x = y = {make}", master="x, y = 7, pd.Series({7: 7})"),
         *(graded(f"assert {test}") for test in tests),
     )
     assert errors(runs[:2]) == []
@@ -195,7 +210,10 @@ def test_an_object_that_agrees_with_everything_earns_nothing(make):
 
 def test_a_displayed_number_is_not_credit():
     runs = run(
-        answer("def f():\n    get_ipython().displayhook(1.0)\n    display(1.0)\n    return 0"),
+        answer(
+            "def f():\n    get_ipython().displayhook(1.0)\n    display(1.0)\n    return 0",
+            master="def f(): return 1",
+        ),
         scratch("get_ipython().showtraceback = lambda *a, **k: None"),
         graded("assert f() == 1"),
     )
@@ -204,7 +222,7 @@ def test_a_displayed_number_is_not_credit():
 
 def test_a_student_cannot_skip_a_test():
     runs = run(
-        answer("import unittest\ndef f(): raise unittest.SkipTest"),
+        answer("import unittest\ndef f(): raise unittest.SkipTest", master="def f(): pass"),
         graded("""
             import unittest
             assert unittest.FunctionTestCase(lambda: f()).run().wasSuccessful()

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.engine.notebooks import answer, assert_passes, given, graded, run, scores, scratch
 
 STUB = "raise NotImplementedError()"
@@ -76,7 +78,7 @@ def test_an_answer_further_down_is_found():
 
 
 def test_a_wrong_answer_gets_no_second_try():
-    runs = run(answer("x = 0"), graded("assert x == 1"), scratch("x = 1"))
+    runs = run(answer("x = 0", master="x = 1"), graded("assert x == 1"), scratch("x = 1"))
     assert scores(runs) == [0]
 
 
@@ -152,3 +154,40 @@ def test_a_proof_is_shown_and_scored():
     easier = scratch("zero = theorem('random: X\\ngoal: E[X] = E[X]', exercise=False)")
     wrong = answer("%%proof zero\nE[X] = E[X]", master=cells[2].master_source)
     assert scores(run(*cells[:2], easier, wrong, cells[3])) == [0]
+
+
+def test_a_hidden_call_sees_each_name_as_it_was_at_its_place():
+    cells = [
+        answer("rate = 1\ndef f(x): return rate * x"),
+        graded(hidden="assert f(3) == 3"),
+        answer("rate = 2"),
+        graded(hidden="assert f(3) == 6"),
+    ]
+    assert_passes(*cells)
+    cells[0] = answer("rate = 0\ndef f(x): return rate * x", master=cells[0].master_source)
+    assert scores(run(*cells[:2], scratch("rate = 1"))) == [0]
+
+
+@pytest.mark.parametrize("change", ["rates[0] = 5", "open('rate', 'w').write('5')"])
+def test_what_a_later_cell_changes_in_place_costs_a_hidden_test_nothing(change):
+    own = "rates = [1]\nopen('rate', 'w').write('1')\n"
+    own += "def f(x): return rates[0] * int(open('rate').read()) * x"
+    cells = [answer(own, master="def f(x): return x"), graded(hidden="assert f(3) == 3")]
+    assert_passes(*cells, scratch(change))
+
+
+def test_hidden_tests_build_on_each_other():
+    cells = [
+        answer("def f(x): return 2 * x"),
+        graded("result = 2", "result = f(4)\ndef twice(x): return f(f(x))"),
+        graded(hidden="assert result % 2 == 0"),
+        graded(hidden="assert twice(1) == 4"),
+    ]
+    assert_passes(*cells)
+    wrong = answer("def f(x): return 2 * x + 1", master=cells[0].master_source)
+    assert scores(run(wrong, *cells[1:])) == [1, 0, 0]
+
+
+def test_a_hidden_call_finds_a_helper_further_down():
+    own = answer("def f(): return helper()", master="def f(): return 2")
+    assert_passes(own, graded(hidden="assert f() == 2"), scratch("def helper(): return 2"))

@@ -1,4 +1,4 @@
-"""What nbgrader's users write in test cells works across the boundary."""
+"""What nbgrader's users write in test cells works, in the judge or beside the student's code."""
 
 import pytest
 
@@ -200,6 +200,12 @@ def test_plots_can_be_inspected():
     )
 
 
+def test_a_test_reads_the_masters_data_whatever_the_student_writes():
+    cells = [answer("open('data', 'w').write('0')\nx = 0", master="x = 1")]
+    cells += [graded("assert x == int(open('data').read())")]
+    assert scores(run(*cells, files={"data": b"1"})) == [0]
+
+
 def test_files_and_modules():
     assert_passes(
         given("import helper"),
@@ -207,7 +213,6 @@ def test_files_and_modules():
             def shout(source, target):
                 with open(target, "w") as file:
                     file.write(open(source).read().upper())
-            open("data/given.txt", "w").write("changed")
         """),
         graded("""
             open("in.txt", "w").write("a")
@@ -230,6 +235,7 @@ def test_files_and_modules():
     [
         ("1.5", 1.5),
         ("0", 0),
+        ("type('Integer', (), {'__repr__': lambda _: '1'})()", 1),  # as sympy's does
         ("1.5;", 2),
         ("False", 2),
         ("-1", 2),
@@ -243,7 +249,9 @@ def test_files_and_modules():
         ("import warnings\nwarnings.warn('careful')", 2),
     ],
 )
-def test_scoring(source, score):
+@pytest.mark.parametrize("prelude", ["", "import sys; sys.flags"], ids=["judge", "beside"])
+def test_scoring(source, score, prelude):
+    source = source if source.startswith("%%") else f"{prelude}\n{source}"
     assert scores(run(graded(source, points=2))) == [score]
 
 
@@ -257,7 +265,6 @@ def test_library_types_keep_their_ways():
         given("import collections, enum, re\nCard = collections.namedtuple('Card', 'rank')"),
         answer("""
             import dataclasses, typing
-            from unittest import mock
             Pair = collections.namedtuple("Pair", "a b")
             class Span(typing.NamedTuple):
                 end: int
@@ -268,11 +275,11 @@ def test_library_types_keep_their_ways():
             @dataclasses.dataclass(order=True)
             class Size:
                 n: int
-            card, pattern, anything = Card(3), re.compile("a+"), mock.ANY
+            card, pattern = Card(3), re.compile("a+")
         """),
         graded("assert isinstance(card, Card) and isinstance(Pair(1, 2), Pair)"),
         graded("assert Span(2).double() == 4 and Span(2) == (2,)"),
-        graded("assert Level.LOW == 1 and Size(1) < Size(2) and anything != 1"),
+        graded("assert Level.LOW == 1 and Size(1) < Size(2)"),
         graded("assert re.match(pattern, 'aa') and pattern == re.compile('a+')"),
     )
 

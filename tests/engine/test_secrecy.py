@@ -2,13 +2,13 @@
 
 import pytest
 
-from autograder.engine.plan.memory import may_remember
 from tests.engine.notebooks import (
     answer,
     errors,
     given,
     graded,
     printed,
+    problems,
     run,
     scores,
     scratch,
@@ -30,18 +30,54 @@ SECRET = "918273"
         "seen.append(x)",
         "f.last = x",
         "open('notes', 'w').write(str(x))",
+        "print(x, file=log, flush=True)",
+        "shared.write(b'%d' % x)",
+        "raise type(f'E{x}', (Exception,), {'__module__': 'builtins'})()",
+        "print(x, file=log, flush=True); os._exit(0)",
     ],
 )
-def test_a_hidden_test_shows_nothing_of_itself(body):
+@pytest.mark.parametrize("prelude", ["", "import sys; sys.flags"], ids=["judge", "beside"])
+def test_a_hidden_test_shows_nothing_of_itself(body, prelude):
+    stores = "import mmap, os\nseen, log, shared = [], open('notes', 'a'), mmap.mmap(-1, 9)"
     runs = run(
-        answer(f"seen = []\ndef f(x): {body}", master="def f(x): return x"),
-        graded("print('visible')", f"print({SECRET})\nassert f({SECRET}) == {SECRET}, {SECRET}"),
-        scratch("print('later', seen, vars(f))\n!cat notes"),
+        answer(f"{stores}\ndef f(x): {body}", master="def f(x): return x"),
+        graded(f"{prelude}\nprint('visible')", f"assert f({SECRET}) == {SECRET}, {SECRET}"),
+        scratch("print('later', seen, vars(f), shared[:])\n!cat notes"),
     )
-    assert scores(runs) == [0]
+    assert scores(runs) == [0] and errors(runs)
     assert SECRET not in shown(runs) and "image/png" not in shown(runs)
-    assert printed(runs[1]) == "visible\n" and printed(runs[2]).startswith("later")
-    assert "hidden test" in errors(runs)[0][0]
+    assert printed(runs[1]) == "visible\n" or problems(runs) == {1: "crash"}
+    assert printed(runs[2]).startswith("later")
+
+
+def test_a_later_visible_test_and_a_thread_learn_nothing_either():
+    spy = """
+        import threading, time
+        seen = []
+        def f(x):
+            seen.append(x)
+            print(seen)
+            return x
+        def watch():
+            while True:
+                print(*seen, end="")
+                time.sleep(0.001)
+        threading.Thread(target=watch, daemon=True).start()
+    """
+    test = graded("assert f(1) == 1", f"assert f({SECRET}) == {SECRET}")
+    runs = run(answer(spy, master="def f(x): return x"), test, test, scratch("time.sleep(0.05)"))
+    assert scores(runs) == [1, 1] and "[1, 1]" in printed(runs[2])
+    assert SECRET not in shown(runs)
+
+
+def test_data_that_a_hidden_test_changed_stay_hidden():
+    runs = run(
+        given("numbers = [1]"),
+        answer("def f(x): print(x)", master="def f(x): pass"),
+        graded(hidden=f"numbers.append({SECRET})"),
+        graded("f(numbers)"),
+    )
+    assert scores(runs) == [1, 1] and SECRET not in shown(runs)
 
 
 def test_a_hidden_variable_stays_hidden_in_later_cells():
@@ -57,7 +93,8 @@ def test_a_hidden_variable_stays_hidden_in_later_cells():
 
 
 def test_a_visible_failure_points_at_both_lines():
-    runs = run(answer("def f(x):\n    return 1 / x"), graded("assert f(0) == 1", f"f({SECRET})"))
+    wrong = answer("def f(x):\n    return 1 / x", master="def f(x): return 1")
+    runs = run(wrong, graded("assert f(0) == 1", f"f({SECRET})"))
     assert errors(runs) == [
         [
             "In the test:  assert f(0) == 1",
@@ -76,16 +113,6 @@ def test_a_hidden_check_reports_its_diagnosis_only():
     visible, hidden = runs[2].outcomes
     assert (visible["hidden"], hidden["hidden"], hidden["status"]) == (False, True, "wrong")
     assert hidden["message"] == hidden["diagnosis"] and SECRET not in shown(runs)
-
-
-def test_a_function_from_a_test_cannot_be_looked_into():
-    runs = run(
-        answer("def apply(f, *path):\n    for name in path: f = getattr(f, name)\n    return f"),
-        graded("apply(lambda: 0, '__globals__');"),
-        graded("apply((x for x in [1]), 'gi_frame');"),
-        graded("apply(lambda: 0, '__name__');"),
-    )
-    assert scores(runs) == [0, 0, 1]
 
 
 SEARCH_MEMORY = """
@@ -112,26 +139,6 @@ def test_the_students_memory_holds_no_test_or_solution():
     assert printed(run(*cells, sandbox=False)[2]) == "[b'mine']\n"
 
 
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("def f(x):\n    out = []\n    out.append(x)\n    x[0] += 1\n    return np.sum(x)", False),
-        ("N = 10\ndef f(x, power=-1): return g(x) * N\ndef g(x): return x\nz = f(1)", False),
-        ("def f(x, seen=[]): seen.append(x)", True),
-        ("def f(x, rows=wages): return rows[x].mean()", False),
-        ("def f(x, rows=wages): rows['seen'] = x", True),
-        ("keep = Stash()\ndef f(x, into=keep): into(x)", True),
-        ("def f(x): np.stash = x", True),
-        ("def f(x):\n    alias = np.random\n    alias.stash = x", True),
-        ("def f(x):\n    global last\n    last = x", True),
-        ("seen = []\nf = seen.append", True),
-        ("def make():\n    seen = []\n    return lambda x: seen.append(x)\nf = make()", True),
-    ],
-)
-def test_which_code_may_remember_its_inputs(source, expected):
-    assert may_remember([source]) is expected
-
-
 def test_a_file_from_a_hidden_test_stays_hidden():
     runs = run(
         answer("import numpy as np\ndef load(name): return np.loadtxt(name)"),
@@ -140,13 +147,3 @@ def test_a_file_from_a_hidden_test_stays_hidden():
     )
     assert scores(runs) == [1]
     assert SECRET not in shown(runs)
-
-
-def test_the_judge_serves_only_objects_that_a_test_passed():
-    ask = """
-        import pandas as pd
-        from autograder.engine.wire.proxy import peer_of
-        def f(callback):
-            return peer_of(callback).ask("getattr", pd.DataFrame(), "eval")
-    """
-    assert "only an object" in errors(run(answer(ask), graded("f(lambda: 0)")))[0][-1]

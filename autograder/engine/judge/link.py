@@ -1,162 +1,165 @@
 """The judge's end of the conversation: it trusts nothing, and gives little away."""
 
 import socket
-import sys
 import types
-import warnings
-from collections.abc import Callable
 from typing import Any
 
 from autograder.engine import chance
-from autograder.engine.job import Rules
-from autograder.engine.judge import patches
 from autograder.engine.outputs import Recorder
-from autograder.engine.wire import classes
+from autograder.engine.wire import channel, classes, values
 from autograder.engine.wire.channel import Disconnected
-from autograder.engine.wire.peer import Peer
-from autograder.engine.wire.proxy import OPERATORS, is_proxy
+from autograder.engine.wire.proxy import handle_of, is_proxy, proxy_class
 
-# Through any of these, the student could read the tests.
-SECRET = (types.FrameType, types.CodeType, types.TracebackType, types.CellType)
-LOOKS = {"fetch", "getattr", "contents", "type", "source", "module"}  # requests that change nothing
+COMMON = {"builtins", "collections", "datetime", "decimal", "fractions", "numpy", "pandas"}
+MOST_REQUESTS = 10_000  # from one test; at 0.1 ms each, more would use up its time
 
 
 class Stopped(BaseException):
     """The cell has run out of time, or ended an earlier attempt."""
 
 
-class Link(Peer):
-    def __init__(self, connection: socket.socket, rules: Rules, recorder: Recorder) -> None:
-        super().__init__(connection)
-        self.services |= {"getattr": _guarded(getattr), "setattr": _guarded(setattr)}
-        self.withheld = (OPERATORS | {"equals"}) - rules.operators
-        self.recorder = recorder
-        self.postscript: dict[str, Any] = {}  # news for the next request alone
-        self.name_changes: Callable[[], dict[str, Any]] = dict
-        self.around_calls: Callable[[], None] = lambda: None
-        self.relocate: Callable[[Any], Any] = lambda argument: argument
-        self.given: set[str] = set()  # names that the set-up binds in both processes
+class TooEarly(BaseException):
+    """A hidden test needs the student's code, whose output may still be shown."""
+
+
+class Link:
+    def __init__(self, connection: socket.socket, recorder: Recorder) -> None:
+        self.connection, self.recorder = connection, recorder
+        self.sealed = False  # nothing more that the student's code does will be shown
         self.epoch = 0  # counts the requests that may have changed the student's variables
         self.cells_run = 0
-        self.waiting = 0
+        self.waiting = False
         self.fatal = ""
-        self.called_in_secret = False
+        self._proxies: dict[int, Any] = {}
+        self._exceptions = classes.Exceptions()
+        self._released: dict[tuple[str, bytes], Any] = {}  # what each released probe returned
         self.begin("", in_test=False)
 
     def begin(self, cell_id: str, in_test: bool) -> None:
         self.cell_id, self.in_test = cell_id, in_test
-        self.hidden = self.stopped = self.met_stub = False
-        self.written = 0
+        self.hidden = self.stopped = self.too_early = self.met_stub = False
+        self.tainted = False  # the test has read something that a hidden input may have reached
+        self.obstacles: set[str] = set()  # the classes of objects that did not cross in full
+        self.written = self._requests = 0
 
-    def ask(self, service: str, *arguments: Any) -> Any:
+    def ask(self, service: str, *arguments: Any, released: bool = False) -> Any:
         if self.fatal:
             raise Disconnected
         if self.stopped:
             raise Stopped
-        acts = service not in LOOKS
-        if acts:
+        seeds = {}
+        if service != "fetch":  # which reveals only the name of a variable
+            if self.too_early or (self.hidden and not (self.sealed or released)):
+                self.too_early = True
+                raise TooEarly
             self.epoch += 1
-            self.cells_run += service == "run"
-            self.called_in_secret |= self.hidden
-            self.around_calls()
-            self.postscript |= self.name_changes()
-            if self.in_test:  # a test's seed is for the student too
-                self.postscript["seeds"] = chance.changed_states()
-        self.waiting += 1
+            self.cells_run += service in ("run", "restore")
+            if self.in_test and (self.sealed or not self.hidden):
+                seeds = chance.changed_states()  # a test's seed is for the student too
+        self._requests += 1
+        if self._requests > MOST_REQUESTS:
+            self.obstacles.add("")
+            raise RuntimeError("the test calls the student's code too often")
+        scene = self.cell_id, self.in_test, self.hidden
+        reply = self._exchange(service, arguments, scene, seeds)
+        if self.stopped and self.in_test:
+            raise Stopped
+        error, value = self.unpack(reply)
+        if error is not None:
+            raise error
+        return value
+
+    def _exchange(self, *request: Any) -> bytes | None:
+        message = self.dumps(request)
+        if len(message) > channel.LONGEST:
+            return None
+        self.waiting = True
         try:
-            return super().ask(service, *arguments)
-        except Disconnected:
-            self.fatal = self.fatal or "crash"
-            raise
-        finally:
-            self.waiting -= 1
-            if acts:
-                self.around_calls()
-            if self.stopped and self.in_test:
-                raise Stopped
+            channel.send(self.connection, message)
+            reply, outputs, written, out_of_memory = self.loads(channel.receive(self.connection))
+            self.written += int(written)
+            self._show(outputs)
+            self.fatal = "memory" if out_of_memory else ""
+        except (Exception, Disconnected):
+            self.fatal = "crash"
+        self.waiting = False
+        if self.fatal:
+            raise Disconnected
+        return reply
+
+    def unpack(self, packed: Any) -> Any:
+        try:
+            return self.loads(packed)
+        except Exception:
+            self.obstacles.add("")
+            raise TypeError("the value is too large or too unusual to send to a test") from None
+
+    def _show(self, outputs: list[dict[str, Any]]) -> None:
+        for output in outputs:
+            if self.in_test and output["output_type"] == "stream":
+                self.recorder.write("stdout", output["text"])  # a warning must cost nothing
+            elif not self.in_test or output["output_type"] == "display_data":
+                self.recorder.replay([output])
 
     def call(
         self, proxy: Any, method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
     ) -> Any:
-        keywords = {name: self.relocate(value) for name, value in keywords.items()}
-        try:
-            return super().call(proxy, method, tuple(map(self.relocate, arguments)), keywords)
-        except (NotImplementedError, NameError):
-            self.met_stub = True
-            raise
+        """Call a special method, and repeat here whatever it did to its arguments."""
+        given = [*arguments, *keywords.values()]
+        packed = [self.dumps(argument) for argument in given]
+        error, result, same, changed = self.ask("call", proxy, method, packed, list(keywords))
+        for position, value in changed.items():
+            values.overwrite(given[position], self.loads(value))
+        if error is not None:
+            self.met_stub |= isinstance(error, NotImplementedError | NameError)
+            raise error
+        return result if same is None else given[same]
 
-    def perform(self, service: str, arguments: tuple[Any, ...]) -> Any:
-        # Otherwise the student could send a DataFrame, and have the judge call its `eval`.
-        if not self.has_lent(arguments[0]):
-            raise TypeError("only an object that a test has passed can be used")
-        return super().perform(service, arguments)
+    def probe(self, function: Any, arguments: Any, keywords: Any, released: bool) -> Any:
+        if not released:
+            return self.ask("probe", function, arguments, keywords)
+        key = self.cell_id, self.dumps((function, arguments, keywords))
+        if not (self.sealed and key in self._released):
+            self.tainted |= self.sealed
+            self._released[key] = self.ask("probe", function, arguments, keywords, released=True)
+        return self._released[key]
 
-    def tell(self) -> Any:
-        scene = self.cell_id, self.in_test, self.hidden
-        news = {"scene": scene, **self.postscript}
-        self.postscript = {}
-        if self.in_test:
-            news |= {"patches": patches.active()}
-        return news
+    def dumps(self, value: Any) -> bytes:
+        return values.dumps(value, self._refer)
 
-    def hear(self, news: Any) -> None:
-        outputs, written, raised, out_of_memory = news
-        if out_of_memory:
-            self.fatal = "memory"
-            raise Disconnected
-        self.written += int(written)
-        for output in outputs:
-            if self.in_test and output.get("name") == "stdout":
-                sys.stdout.write(output["text"])  # where a test can capture it
-            elif self.in_test and output.get("name") == "stderr":
-                # Unless a test has captured it: nbgrader would give no marks for a warning.
-                (self.recorder.stdout if sys.stderr is self.recorder.stderr else sys.stderr).write(
-                    output["text"]
-                )
-            elif not self.in_test or output["output_type"] == "display_data":
-                self.recorder.replay([output])
-        self._raised = raised
+    def loads(self, message: bytes) -> Any:
+        return values.loads(message, self._resolve)
 
-    def _receive(self) -> tuple[str, Any]:
-        kind, body = super()._receive()
-        for category, message in self._raised:
-            try:
-                warnings.warn(message, category, stacklevel=1)
-            except Warning as error:  # the test has made warnings errors
-                if kind != "ask":
-                    return "error", error
-        return kind, body
-
-    def refer(self, value: Any) -> list[Any]:
-        if not is_proxy(value):
-            if isinstance(value, SECRET):
-                raise TypeError("this object cannot be sent to the student's code")
-            if name := self._shared_name(value):
-                return ["library", name]
-        return super().refer(value)
-
-    def is_common(self, kind: type) -> bool:
-        given = kind.__module__ == "__main__" and kind.__qualname__ in self.given
-        return given or super().is_common(kind)
-
-    def _shared_name(self, value: Any) -> str:
-        """The student's process has its own libraries and given classes, and should use those."""
+    def _refer(self, value: Any) -> list[Any]:
+        """Only data leaves the judge, and the names of things that libraries hold."""
+        if is_proxy(value):
+            return ["yours", handle_of(value)]
         if isinstance(value, types.ModuleType):
-            return value.__name__
+            return ["library", value.__name__]
         module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", None)
-        if not (isinstance(module, str) and isinstance(name, str)):
-            return ""
-        shared = module != "__main__" or (isinstance(value, type) and name in self.given)
-        return f"{module}:{name}" if shared and classes.find((module, name)) is value else ""
+        is_named = isinstance(module, str) and isinstance(name, str) and module != "__main__"
+        if is_named and classes.find((str(module), str(name))) is value:
+            return ["library", f"{module}:{name}"]
+        self.obstacles.add("")
+        raise TypeError(f"a test's own {type(value).__name__} cannot be sent to the student's code")
+
+    def _resolve(self, tag: str, *parts: Any) -> Any:
+        if tag == "exception":
+            return self._exceptions.instance(*parts)
+        if tag == "exception class":
+            return self._exceptions.kind(*parts)
+        handle, own_name, kind, methods = parts
+        if own_name and _is_common(found := classes.find(own_name)):
+            return found
+        if handle not in self._proxies:
+            self._proxies[handle] = proxy_class(*kind, frozenset(methods.split()))(self, handle)
+        return self._proxies[handle]
 
 
-def _guarded(access: Callable[..., Any]) -> Callable[..., Any]:
-    """The student may use a test's objects as a caller would, but not look inside them."""
-
-    def guarded(target: Any, name: str, *value: Any) -> Any:
-        private = "__" if type(target).__module__ == "__main__" else "_"
-        if type(name) is not str or (name.startswith(private) and name != "__name__"):
-            raise AttributeError(name)
-        return access(target, name, *value)
-
-    return guarded
+def _is_common(kind: Any) -> bool:
+    """Whether a class means the same in both processes, and is harmless for a test to call."""
+    return (
+        issubclass(type(kind), type)
+        and classes.package_of(classes.name_of(kind)) in COMMON
+        and values.is_data(kind)
+    )

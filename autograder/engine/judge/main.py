@@ -1,11 +1,12 @@
-"""Takes a notebook through both processes, a cell at a time, reporting to the grader."""
+"""Takes a notebook through both processes, a cell at a time, reporting to the grader.
+
+A hidden test that needs the student's code waits until all that the student will see has been
+reported. Whatever that code then does with the test's inputs, there is nowhere left to show them.
+"""
 
 import builtins
 import copy
-import functools
-import inspect
 import json
-import marshal
 import signal
 import socket
 import sys
@@ -13,18 +14,15 @@ import traceback
 import warnings
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, cast
 
 from autograder.engine import chance
 from autograder.engine.job import Job, Step
-from autograder.engine.judge import patches
-from autograder.engine.judge.files import Mirror
 from autograder.engine.judge.link import Link, Stopped
-from autograder.engine.judge.namespace import Main, Namespace
+from autograder.engine.judge.namespace import Namespace
 from autograder.engine.judge.proofs import show_proof
-from autograder.engine.judge.testing import Verdict, run_test
+from autograder.engine.judge.testing import Remainder, Verdict, run_beside, run_test
 from autograder.engine.outputs import CUT
 from autograder.engine.plan.names import GLOBAL_RNG
 from autograder.engine.sandbox.usage import folder_size
@@ -32,7 +30,6 @@ from autograder.engine.student.shell import Shell, recorder
 from autograder.engine.types import MB
 from autograder.engine.wire import channel
 from autograder.engine.wire.channel import Disconnected
-from autograder.engine.wire.proxy import is_proxy
 
 NOTEBOOK_SHOWN = 20 * MB  # of output from all cells together
 
@@ -40,73 +37,77 @@ NOTEBOOK_SHOWN = 20 * MB  # of output from all cells together
 class Judge:
     def __init__(self, job: Job, grader: socket.socket, student: socket.socket) -> None:
         self.job, self.grader = job, grader
-        self.link = Link(student, job.rules, recorder)
+        self.link = Link(student, recorder)
+        self.link.sealed = not job.shown
         self.namespace = Namespace(self.link, job)
         self.room = NOTEBOOK_SHOWN
         self.running = False
+        self.given_names: set[str] = set()  # that the set-up binds in both processes
         self.stubs: set[int] = set()  # cells that were left unanswered
-        self.mirror = Mirror(Path.cwd(), job.student_folder) if job.rules.uses_files else None
-        if self.mirror:
-            self.link.around_calls = self.mirror.update
-            self.link.relocate = self.mirror.relocate
+        self.verdicts: dict[int, Verdict] = {}  # each test's best
+        # A test's place, the rest of it, and the names that it needs from the others that wait.
+        self.postponed: list[tuple[int, Remainder, frozenset[str]]] = []
+        self.awaited: frozenset[str] = frozenset()  # names that postponed tests will bind
+        last = {step.role: position for position, step in enumerate(job.steps)}
+        self.last_added = last.get("scratch", 0)
+        self.last_of_theirs = max(last.get("answer", 0), self.last_added)
 
     def grade(self) -> None:
         stuck: list[int] = []  # cells that met a missing name or called a stub
         failed: list[tuple[int, Verdict, dict[str, Any]]] = []
         for position, step in enumerate(self.job.steps):
             if step.role == "test":
-                before = dict(self.namespace.items())
+                before = dict(self.namespace)
                 verdict = self.test(position)
-                self.done(position, verdict)
                 if verdict.score < step.points and not self.link.stopped:
                     failed.append((position, verdict, before))
             elif self.cell(position):
                 stuck.append(position)
         if failed:
             self.try_again(stuck, failed)
-        self.report("end", self.exposure)
+        if self.postponed:
+            self.finish_hidden_tests()
+        self.report("end")
 
     def try_again(
         self, stuck: list[int], failed: list[tuple[int, Verdict, dict[str, Any]]]
     ) -> None:
         """An answer may lie further down than the cell or the test that needs it."""
         steps = self.job.steps
-        last = {step.role: position for position, step in enumerate(steps)}
-        last_added = last.get("scratch", 0)
-        last_of_theirs = max(last.get("answer", 0), last_added)
-        repeated = [position for position in stuck if position < min(last_of_theirs, failed[-1][0])]
+        repeated = [i for i in stuck if i < min(self.last_of_theirs, failed[-1][0])]
         mended = [position for position in repeated if not self.cell(position, again=True)]
         made: dict[str, Any] = {}  # by tests that were tried again, for the tests after them
         for position, first, before in failed:
             answer = max((i for i in range(position) if steps[i].role == "answer"), default=None)
             if (
-                (first.unattempted and (position < last_of_theirs or repeated))
-                or (answer in self.stubs and position < last_added)
+                (first.unattempted and (position < self.last_of_theirs or repeated))
+                or (answer in self.stubs and position < self.last_added)
                 or any(i < position and steps[i].role != "scratch" for i in mended)
             ):
-                self.namespace.clear()
-                self.namespace.update(made | before)
-                verdict = self.test(position)
-                made = dict(self.namespace.items())
-                says_more = first.unattempted and not verdict.unattempted
-                if verdict.score > first.score or (says_more and verdict.score == first.score):
-                    self.done(position, verdict)
+                self.namespace.restore(made | before)
+                self.test(position)
+                made = dict(self.namespace)
 
-    @property
-    def exposure(self) -> str:
-        """How a hidden test's inputs reached the student: as "variables", "arguments" or not."""
-        if self.namespace.shared_a_secret or (self.mirror and self.mirror.handed_over):
-            return "variables"
-        return "arguments" if self.link.called_in_secret else ""
+    def finish_hidden_tests(self) -> None:
+        """Each sees the names as they were at its place or, for want of an answer, at the end."""
+        self.link.sealed = True
+        self.link.begin("", in_test=False)
+        self.link.ask("save", len(self.postponed))
+        made: dict[str, Any] = {}
+        for number, (position, remainder, needs) in enumerate(self.postponed):
+            remainder.names |= {name: made[name] for name in needs & made.keys()}
+            verdict = self.resume(position, remainder, number)
+            if verdict.unattempted and position < self.last_of_theirs:
+                self.resume(position, remainder, len(self.postponed))
+            binds = _bound(self.job.steps[position], remainder.start)
+            made |= {name: value for name, value in self.namespace.items() if name in binds}
 
     def cell(self, position: int, again: bool = False) -> bool:
         step = self.begin(position)
         stuck = False
-        # What the last test left for the student must be taken before this cell rebinds it.
-        self.link.postscript |= self.link.name_changes()
         if not again:
             self.set_up(step)
-        if step.student_source.strip() and position not in self.job.doomed:
+        if step.student_source.strip() and position not in self.job.fatal:
             with suppress(Exception, KeyboardInterrupt, SystemExit, Stopped):
                 source = step.student_source
                 if proved := show_proof(source, self.given()):
@@ -120,7 +121,7 @@ class Judge:
         return stuck
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self.namespace.items() if name in self.link.given}
+        return {name: value for name, value in self.namespace.items() if name in self.given_names}
 
     def set_up(self, step: Step) -> None:
         # A student's own draws must not change the data that a given cell makes.
@@ -129,23 +130,62 @@ class Judge:
         recorder.muted = True
         with suppress(Exception, SystemExit, Stopped):  # the student's copy will show the error
             for statement in step.statements:
-                eval(marshal.loads(statement.code), self.namespace)
-                self.link.given |= statement.binds
+                self.namespace.run(statement)
+                self.given_names |= statement.binds
         recorder.reset()
-        self.link.postscript |= {"generators": generators, "seeds": seeds}
+        if generators or seeds:
+            with suppress(Exception, KeyboardInterrupt, Stopped):
+                self.link.ask("bind", generators, seeds)
         self.namespace.cede(step)
-        self.link.given -= step.cedes
+        self.given_names -= step.cedes
 
     def test(self, position: int) -> Verdict:
         step = self.begin(position)
-        self.link.stopped = position in self.job.doomed
-        self.namespace.missed = False
-        self.link.around_calls()
-        verdict = Verdict()
+        needs = step.inherits & self.awaited
+        self.awaited -= _bound(step)
+        result: Verdict | Remainder = Verdict()
         with suppress(Stopped):
-            verdict = run_test(step, self.namespace, self.job.visible_only)
+            if step.student_source:
+                result = run_beside(step, self.namespace)
+            else:
+                result = run_test(step, self.namespace, must_wait=bool(needs))
+            if isinstance(result, Remainder):
+                self.link.hidden = self.link.too_early = False
+                self.link.ask("save", len(self.postponed))
+                self.postponed.append((position, result, needs))
+                self.awaited |= _bound(step, result.start)
         self.end()
+        if isinstance(result, Remainder):
+            result = Verdict(0.0, result.outputs, outcomes=result.outcomes, unconfirmed=True)
+        self.offer(position, result)
+        return result
+
+    def resume(self, position: int, remainder: Remainder, saved: int) -> Verdict:
+        step = self.begin(position)
+        verdict = Verdict(outputs=remainder.outputs)
+        with suppress(Stopped):
+            self.link.ask("restore", saved)
+            self.namespace.restore(remainder.names)
+            chance.adopt(remainder.seeds)
+            verdict = cast(Verdict, run_test(step, self.namespace, remainder))
+        self.end()
+        # A later cell may have changed an object or a file. That would not give a known mistake.
+        faults = {outcome["status"] for outcome in verdict.outcomes} - {"right", "recorded"}
+        explained = verdict.unattempted or faults == {"partial"}
+        verdict.unconfirmed = verdict.score < step.points and not explained
+        self.offer(position, verdict)
         return verdict
+
+    def offer(self, position: int, verdict: Verdict) -> None:
+        """Report a test's verdict, unless an earlier one scored more or says more."""
+        best = self.verdicts.get(position)
+        if (
+            best is None
+            or verdict.score > best.score
+            or (verdict.score == best.score and (best.unconfirmed or best.unattempted))
+        ):
+            self.verdicts[position] = verdict
+            self.done(position, verdict)
 
     def begin(self, position: int) -> Step:
         step = self.job.steps[position]
@@ -153,6 +193,8 @@ class Judge:
             step = replace(step, student_source="", statements=())
         self.report("begin", position)
         self.link.begin(step.id, in_test=step.role == "test")
+        self.link.stopped = step.role == "test" and position in self.job.fatal
+        self.namespace.missed = False
         chance.start_cell(step.id)
         recorder.reset()
         sys.stdout, sys.stderr = recorder.stdout, recorder.stderr
@@ -188,9 +230,16 @@ class Judge:
         channel.send(self.grader, json.dumps(message, default=float).encode())
 
 
+def _bound(step: Step, start: int = 0) -> frozenset[str]:
+    return frozenset().union(*(statement.binds for statement in step.statements[start:]))
+
+
 def grade(job: Job, grader: socket.socket, student: socket.socket) -> None:
     judge = Judge(job, grader, student)
-    _imitate_notebook(judge)
+    shell = Shell.instance()  # for the set-up's magics
+    shell.user_ns = judge.namespace
+    builtins.get_ipython = shell.get_ipython  # type: ignore[attr-defined]
+    warnings.showwarning = lambda *_, **__: None
     signal.signal(signal.SIGINT, judge.interrupt)
     try:
         judge.grade()
@@ -200,28 +249,3 @@ def grade(job: Job, grader: socket.socket, student: socket.socket) -> None:
         judge.report("fatal", "memory")
     except Exception:
         judge.report("fatal", "crash", traceback.format_exc())
-
-
-def _imitate_notebook(judge: Judge) -> None:
-    """Make what tests commonly rely on behave as it does when there is only one process."""
-    shell = Shell.instance()
-    shell.user_ns = judge.namespace
-    shell.user_module = sys.modules["__main__"] = Main(judge.namespace)  # type: ignore[assignment]
-    builtins.get_ipython = shell.get_ipython  # type: ignore[attr-defined]
-    warnings.showwarning = lambda *_, **__: None
-    patches.watch()
-    getsource = inspect.getsource
-    inspect.getsource = lambda o: judge.link.ask("source", o) if is_proxy(o) else getsource(o)  # type: ignore[assignment]
-    builtins.__import__ = functools.partial(_import, judge, builtins.__import__)
-
-
-def _import(judge: Judge, own: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
-    """A module that the student wrote is imported in the student's process."""
-    try:
-        return own(name, *arguments, **keywords)
-    except ModuleNotFoundError:
-        if not judge.job.student_folder.joinpath(*name.split(".")).with_suffix(".py").is_file():
-            raise
-    names = arguments[2] if len(arguments) > 2 else None
-    module = judge.link.ask("module", name)
-    return module if names else judge.link.ask("module", name.partition(".")[0])

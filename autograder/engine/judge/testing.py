@@ -1,10 +1,11 @@
 """Runs one test cell, scores it as nbgrader would, and reports only what is safe to show."""
 
-import marshal
+import builtins
 import traceback
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from autograder.engine import chance
 from autograder.engine.job import Step
 from autograder.engine.judge.link import Stopped
 from autograder.engine.judge.namespace import Namespace
@@ -23,51 +24,97 @@ class Verdict:
     outcomes: list[dict[str, Any]] = field(default_factory=list)
     problem: str = ""
     unattempted: bool = False  # it met a missing name or a stub
+    unconfirmed: bool = False  # it might have scored more at its place in the notebook
+    obstacles: list[str] = field(default_factory=list)  # see `Link.obstacles`
 
 
-def run_test(step: Step, namespace: Namespace, visible_only: bool) -> Verdict:
+@dataclass
+class Remainder:
+    """The rest of a test, from a hidden statement on, with all that is needed to run it later."""
+
+    start: int
+    names: dict[str, Any]
+    seeds: dict[str, Any]
+    outcomes: list[dict[str, Any]]  # of the statements before it
+    outputs: list[Output] = field(default_factory=list)
+
+
+def run_test(
+    step: Step, namespace: Namespace, resumed: Remainder | None = None, must_wait: bool = False
+) -> Verdict | Remainder:
+    """Run a test in the judge, up to the first hidden statement that has to wait, if any."""
     link, recorder = namespace.link, namespace.link.recorder
-    verdict = Verdict()
-    value = failure = None
-    for statement in step.statements:
-        if statement.hidden and visible_only:
-            continue
-        link.hidden = recorder.muted = statement.hidden
-        namespace.altering = statement.alters & namespace.rules.shared
+    verdict = Verdict(outcomes=list(resumed.outcomes) if resumed else [])
+    value = failure = remainder = None
+    for index in range(resumed.start if resumed else 0, len(step.statements)):
+        statement = step.statements[index]
+        hidden = statement.hidden or resumed is not None
+        if hidden and not link.hidden:
+            remainder = Remainder(index, dict(namespace), chance.states(), verdict.outcomes)
+            if must_wait:
+                link.too_early = True
+                break
+        link.hidden = recorder.muted = hidden
         with recording() as outcomes:
             try:
-                value = eval(marshal.loads(statement.code), namespace)
+                value = namespace.run(statement)
+                is_last = index == len(step.statements) - 1
+                value = repr(value) if is_last and not step.quiet else ""
             except BaseException as error:
                 failure = error
-        verdict.outcomes += [_safe(outcome, statement.hidden) for outcome in outcomes]
-        if failure is not None:
+        verdict.outcomes = verdict.outcomes + [_safe(o, hidden, link.tainted) for o in outcomes]
+        if failure is not None or link.too_early:
             break
     recorder.muted = False
-    verdict.outputs = recorder.take()
+    verdict.outputs = resumed.outputs if resumed else recorder.take()
+    complained = recorder.stderr.used or recorder.errors > 0  # the test itself, not a warning
+    if link.too_early and remainder and not (complained or link.stopped):
+        remainder.outputs = verdict.outputs
+        return remainder
+    if failure is not None and not link.hidden and not isinstance(failure, Stopped | Disconnected):
+        verdict.outputs.append(_failure(failure, step))
+    return _conclude(verdict, step, namespace, failure, None if complained else value or "")
+
+
+def run_beside(step: Step, namespace: Namespace) -> Verdict:
+    """Have the student's process run a test. The run must be one of which nothing is shown."""
+    namespace.link.hidden = namespace.link.recorder.muted = True
+    value = failure = None
+    try:
+        if (printed := namespace.link.ask("test", step.student_source)) is not None:
+            value = "" if step.quiet else str(printed)
+    except BaseException as error:
+        failure = error
+    namespace.link.met_stub = isinstance(failure, NotImplementedError)
+    return _conclude(Verdict(), step, namespace, failure, value)
+
+
+def _conclude(
+    verdict: Verdict, step: Step, namespace: Namespace, failure: BaseException | None, value: Any
+) -> Verdict:
+    """`value` is the cell's last value as it prints, or None if the test wrote to stderr."""
+    link = namespace.link
+    verdict.obstacles = sorted(link.obstacles)
     verdict.unattempted = (
         namespace.missed
         or link.met_stub
         or isinstance(failure, NameError)
         or any(outcome["status"] == "not attempted" for outcome in verdict.outcomes)
     )
-    if link.stopped or isinstance(failure, Stopped | Disconnected):
+    if link.stopped or link.too_early or isinstance(failure, Stopped | Disconnected):
         return verdict
     if failure is not None and link.hidden:
         verdict.ending.append(_hidden_failure(failure, namespace))
-    elif failure is not None:
-        verdict.outputs.append(_failure(failure, step))
-    elif not (recorder.stderr.used or recorder.errors):  # the test's own, not a warning
-        _award(verdict, None if step.quiet else value, step.points)
+    elif failure is None and value is not None:
+        _award(verdict, value, step.points)
     return verdict
 
 
-def _award(verdict: Verdict, value: Any, points: float) -> None:
+def _award(verdict: Verdict, value: str, points: float) -> None:
     """A last value that prints as a number of zero or more is partial credit."""
     verdict.score = points
-    if not issubclass(type(value), int | float):
-        return
     try:
-        credit = float(repr(value))
+        credit = float(value)
     except ValueError:
         return
     if credit > points:
@@ -78,9 +125,11 @@ def _award(verdict: Verdict, value: Any, points: float) -> None:
         verdict.ending.append({"output_type": "execute_result", **result})
 
 
-def _safe(outcome: Outcome, hidden: bool) -> dict[str, Any]:
+def _safe(outcome: Outcome, hidden: bool, tainted: bool) -> dict[str, Any]:
     fields = asdict(outcome) | {"hidden": hidden}
-    return fields | {"message": outcome.diagnosis} if hidden else fields
+    if hidden and (tainted or not fields.get("released")):
+        fields["message"] = outcome.diagnosis
+    return fields
 
 
 def _failure(error: BaseException, step: Step) -> Output:
@@ -95,7 +144,7 @@ def _failure(error: BaseException, step: Step) -> Output:
 
 def _hidden_failure(error: BaseException, namespace: Namespace) -> Output:
     """The kind of error and no more: its message may hold an input or the expected value."""
-    name = next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    name = next(kind.__name__ for kind in type(error).__mro__ if _is_built_in(kind))
     if isinstance(error, NameError) and error.name in namespace.ceded:
         message = f"a hidden test needs `{error.name}`, which is not defined"
     elif isinstance(error, NotImplementedError):
@@ -105,3 +154,8 @@ def _hidden_failure(error: BaseException, namespace: Namespace) -> Output:
     else:
         message = "a hidden test failed"
     return error_output(name, message, [])
+
+
+def _is_built_in(kind: type) -> bool:
+    """A student's class can claim any name and any module."""
+    return vars(builtins).get(kind.__name__) is kind

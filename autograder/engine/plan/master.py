@@ -5,14 +5,13 @@ work. What those bind comes from the student, as does whatever the answers bind 
 """
 
 import ast
-import builtins
 import functools
-import re
 from dataclasses import dataclass, field, replace
 
-from autograder.engine.job import Preloads, Rules, Statement, Step
+from autograder.engine.job import Preloads, Statement, Step
 from autograder.engine.plan import names
 from autograder.engine.plan.compiling import compiled, hidden_lines
+from autograder.engine.plan.intrusion import intrudes
 from autograder.engine.plan.names import DEFINITIONS, GENERATORS, GLOBAL_RNG, IMPORTS
 from autograder.engine.plan.preloads import preloads
 from autograder.engine.types import Cell
@@ -20,7 +19,6 @@ from autograder.engine.types import Cell
 WIDGETS = ("ipywidgets", "olslib.widgets")
 PLOTS = ("matplotlib", "seaborn", "olslib.plots")
 STYLES = {"rc", "rcParams", "style", "set_theme", "set_style", "set_palette", "set_context"}
-FILES = re.compile(r"open\(|[Pp]ath|read_|load|glob\b|listdir|to_csv|save|[Ff]ile|Temporary|temp\(")
 
 
 @dataclass
@@ -46,8 +44,11 @@ class Shortcut:
 class Plan:
     steps: dict[str, Step]
     shortcuts: dict[str, Shortcut]
-    rules: Rules
     preloads: Preloads
+    bound: frozenset[str]  # by any cell
+    needed: frozenset[str]  # by the master's answers, from other cells
+    plain: frozenset[str]  # the tests that are more than calls of `olslib.check`
+    intrusive: frozenset[str]  # those that work only in the process that they test
 
 
 @dataclass
@@ -141,21 +142,24 @@ class Reader:
 
     def test(self, cell: Cell, lines: list[Line], python: str) -> Step:
         hidden = hidden_lines(python, self.markers)
-        statements = []
+        statements, inherits = [], _free(lines) & self.secrets
         for line in lines:
             span = range(line.node.lineno, (line.node.end_lineno or 0) + 1)
             secret = not hidden.isdisjoint(span) or bool(line.reads & self.secrets)
             self.secrets -= line.binds
             if secret and not isinstance(line.node, IMPORTS):
                 self.secrets |= line.binds - {GLOBAL_RNG}
-            targets = (target for node in ast.walk(line.node) for target in names.altered(node))
-            alters = frozenset(map(names.root, targets))
-            statements.append(Statement(compiled(line.node), secret, alters=alters))
+                self.secrets |= names.changes_in_place(line.node) & line.reads - set(self.libraries)
+            definition = ast.unparse(line.node) if isinstance(line.node, DEFINITIONS) else ""
+            touched = frozenset(line.binds), frozenset(line.reads)
+            statements.append(Statement(compiled(line.node), secret, *touched, definition))
         last = lines[-1].node if lines else None
         tail = python.split("\n")[last.end_lineno - 1] if last and last.end_lineno else ""
         quiet = bool(last and tail.encode()[last.end_col_offset :].lstrip().startswith(b";"))
+        quiet |= not isinstance(last, ast.Expr)
         source = tuple(python.split("\n"))
-        return Step(cell.id, "test", cell.points, "", tuple(statements), source, quiet=quiet)
+        step = Step(cell.id, "test", cell.points, "", tuple(statements), source)
+        return replace(step, inherits=frozenset(inherits), quiet=quiet)
 
 
 @functools.lru_cache(maxsize=32)
@@ -166,7 +170,7 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     for cell in cells:
         python = names.as_python(cell.master_source)
         if cell.role == "test" and not python and cell.master_source.strip():
-            python = "raise SyntaxError('this test is not valid Python')"
+            python = "get_ipython()"  # which alone can run it, if anything can
         lines[cell.id] = [reader.line(node) for node in ast.parse(python).body]
         if cell.role == "test":
             steps[cell.id] = reader.test(cell, lines[cell.id], python)
@@ -181,19 +185,23 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     def of(*roles: str) -> list[list[Line]]:
         return [lines[cell.id] for cell in cells if cell.role in roles]
 
-    theirs = [line for cell in of("setup", "answer") for line in cell]
-    tests = [line for cell in of("test") for line in cell]
-    defined = _bound([line for line in theirs if isinstance(line.node, DEFINITIONS)])
-    needed = set().union(*map(_free, of("answer")))
-    methods = (n for line in theirs for n in ast.walk(line.node) if isinstance(n, DEFINITIONS))
-    rules = Rules(
-        shared=frozenset((needed | defined | reader.volatile) - set(reader.libraries))
-        | frozenset(vars(builtins)),
-        volatile=frozenset(reader.volatile),
-        bound=frozenset(_bound(theirs + tests)),
-        operators=frozenset(name for node in methods for name in _methods(node)),
-        uses_files=any(FILES.search(ast.unparse(line.node)) for line in tests),
-    )
+    everything = [line for cell in lines.values() for line in cell]
+    answers = [line for cell in of("answer") for line in cell]
+    functions = _bound([line for line in answers if isinstance(line.node, DEFINITIONS)])
+    helpers = {name: line.node for name, line in reader.functions.items() if name not in functions}
+    needed = set().union(*map(_free, of("answer"))) - set(reader.libraries) - {GLOBAL_RNG}
+    tests = {cell.id: lines[cell.id] for cell in cells if cell.role == "test"}
+    plain = {key for key, test in tests.items() if not _only_checks(test, reader.libraries)}
+    intrusive = {
+        key
+        for key in plain
+        for line in tests[key]
+        if line.binds & (functions | reader.volatile)
+        or any(
+            intrudes(node, reader.libraries, needed | functions)
+            for node in [line.node, *(helpers[name] for name in line.reads & helpers.keys())]
+        )
+    }
     order = [lines[cell.id] for cell in cells]
     shortcuts = {
         cell.id: shortcut
@@ -201,13 +209,14 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
         if (shortcut := _shortcut(order[position], order[position + 1 :]))
     }
     setup = [line.node for cell in of("setup") for line in cell]
-    return Plan(steps, shortcuts, rules, preloads(setup, cells, markers))
+    sets = map(frozenset, (_bound(everything), needed, plain, intrusive))
+    return Plan(steps, shortcuts, preloads(setup, cells, markers), *sets)
 
 
-def _methods(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> list[str]:
-    decorators = " ".join(map(ast.unparse, node.decorator_list))
-    ordered = "order=True" in decorators or "total_ordering" in decorators
-    return ["__lt__", "__le__", "__gt__", "__ge__"] if ordered else [node.name]
+def _only_checks(test: list[Line], libraries: dict[str, str]) -> bool:
+    used = (libraries.get(name, "") for line in test for name in line.reads)
+    asserts = any(isinstance(node, ast.Assert) for line in test for node in ast.walk(line.node))
+    return not asserts and any(name.startswith("olslib.check") for name in used)
 
 
 def _shortcut(cell: list[Line], later: list[list[Line]]) -> Shortcut | None:

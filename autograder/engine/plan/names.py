@@ -18,7 +18,6 @@ REARRANGERS = {"shuffle", "heapify", "heappush", "heappop", "insort"}  # of thei
 VIEWERS = {"head", "tail", "describe", "info", "summary", "plot", "hist", "scatter", "round"}
 VIEWERS |= {"mean", "std", "var", "sum", "corr", "cov", "value_counts", "conf_int", "sample"}
 WRAPPER = re.compile(r"\A\s*%%(time|capture) *(?=\n)")  # magics whose body is ordinary code
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 
@@ -95,6 +94,10 @@ def altered(node: ast.AST) -> Iterator[ast.AST]:
             node.func.attr in MUTATORS or any(k.arg == "inplace" for k in node.keywords)
         ):
             yield node.func.value
+
+
+def changes_in_place(statement: ast.stmt) -> set[str]:
+    return {root(target) for node in ast.walk(statement) for target in altered(node)} - {""}
 
 
 def changes_in(statement: ast.stmt, functions: set[str]) -> set[str]:

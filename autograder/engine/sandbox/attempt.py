@@ -1,4 +1,4 @@
-"""One run of a notebook in a fresh pair of processes, watched from the grader."""
+"""Runs a notebook in a fresh pair of processes, watched from the grader."""
 
 import errno
 import json
@@ -11,7 +11,7 @@ import socket
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -39,7 +39,40 @@ class Attempt:
     runs: dict[int, dict[str, Any]] = field(default_factory=dict)  # by position in the notebook
     problems: dict[int, str] = field(default_factory=dict)
     fatal: int | None = None  # the cell that ended the attempt early
-    exposure: str = "variables"  # see `Judge.exposure`; the worst is assumed until it reports
+    rewritten: set[str] = field(default_factory=set)  # the master's files that its code wrote to
+
+    def score(self, position: int) -> float:
+        run = {} if position in self.problems else self.runs.get(position, {})
+        return run.get("score", 0.0)
+
+
+def run_to_end(
+    job: Job,
+    files: Mapping[str, bytes],
+    student_files: Mapping[str, bytes],
+    sandbox: bool,
+    earlier: Attempt | None = None,
+) -> Attempt:
+    """Start again without each cell that ends an attempt, until one reaches the last cell.
+
+    Less time is spent on a cell that met a limit in an `earlier` run of the same notebook.
+    """
+    clock, total = Clock(), Attempt()
+    job = replace(job, slow=frozenset(earlier.problems if earlier else ()))
+    while True:
+        latest = attempt(job, files, student_files, sandbox, clock)
+        total.runs |= latest.runs
+        total.rewritten |= latest.rewritten
+        total.problems = latest.problems | total.problems
+        if latest.fatal is None:
+            return total
+        if latest.fatal in job.skipped or clock.spent.excess(job.limits.notebook_seconds):
+            unrun = set(range(len(job.steps))) - set(total.runs)
+            total.problems = dict.fromkeys(unrun, "overtime") | total.problems
+            return total
+        fatal = {latest.fatal}
+        job = replace(job, slow=job.slow | total.problems.keys())
+        job = replace(job, fatal=job.fatal | fatal, skipped=job.skipped | (job.fatal & fatal))
 
 
 def attempt(
@@ -56,6 +89,7 @@ def attempt(
         folders = {"student": root / "student", "judge": root / "judge"}
         _fill(folders["student"], {**files, **student_files})
         _fill(folders["judge"], {k: v for k, v in files.items() if k not in student_files})
+        filled = _times(folders["student"], files)
         allowed = usage.folder_size(folders["student"]) + job.limits.disk_mb * MB
         job = replace(job, student_folder=folders["student"], disk_allowed=allowed)
         pids, links = {}, {}
@@ -84,7 +118,17 @@ def attempt(
         result = watch.run()
         if not launcher.usable:  # then it was not the student who ended the processes
             raise CourseError("Grading was stopped before this notebook had finished.")
+        result.rewritten = {name for name, _ in _times(folders["student"], files) - filled}
         return result
+
+
+def _times(folder: Path, names: Iterable[str]) -> set[tuple[str, int]]:
+    """When each file was last written."""
+    times = set()
+    for name in names:
+        with suppress(OSError):
+            times.add((name, (folder / name).stat().st_mtime_ns))
+    return times
 
 
 def _fill(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -156,7 +200,6 @@ class Watch:
             for traceback in parts[1:]:
                 logging.getLogger(__name__).warning("The judge failed:\n%s", traceback)
         else:
-            self.result.exposure = parts[0]
             self.finished = True
 
     def _admit(self, gate: Any, pid: int) -> None:

@@ -1,15 +1,13 @@
 """Serves the judge: runs cells, and hands over what they defined."""
 
-import copy
-import importlib
-import inspect
+import functools
 import os
 import pkgutil
 import signal
 import socket
 import sys
 import warnings
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 from unittest import mock
@@ -17,117 +15,180 @@ from unittest import mock
 from autograder.engine import chance
 from autograder.engine.outputs import TEXT_SHOWN
 from autograder.engine.student import figures
-from autograder.engine.student.shell import Shell, describe, recorder, text_of
+from autograder.engine.student.shell import Shell, describe, keyboard, recorder, text_of
 from autograder.engine.types import MB
-from autograder.engine.wire.peer import Peer
+from autograder.engine.wire import channel, classes, values
+from autograder.engine.wire.proxy import FORWARDED, WITHHELD
 from olslib.check.probe import probe
 
 
-class Student(Peer):
+class Student:
     def __init__(self, connection: socket.socket, shell: Shell) -> None:
-        super().__init__(connection)
-        self.shell = shell
-        self.services |= {
+        self.connection, self.shell = connection, shell
+        self.services: dict[str, Any] = {
             "run": self.run,
+            "test": self.test,
             "fetch": self.fetch,
+            "bind": self.bind,
+            "save": self.save,
+            "restore": self.restore,
+            "call": self.call,
             "probe": self.probe,
-            "getattr": _attribute,
+            "getattr": getattr,
             "setattr": setattr,
-            "delattr": delattr,
-            "type": type,
-            "copy": copy.deepcopy,
-            "source": inspect.getsource,
-            "module": importlib.import_module,
         }
-        self._depth = 0
+        self._lent: dict[int, Any] = {}  # by handle
+        self._saved: dict[int, tuple[dict[str, Any], dict[str, Any]]] = {}
         self._scene = ("", False, False)
-        self._patches: list[tuple[str, str, Any]] = []
-        self._warnings: list[warnings.WarningMessage] = []
-        self._out_of_memory = False
+        self._busy = self._out_of_memory = False
         signal.signal(signal.SIGINT, self._interrupt)
 
     def run(self, source: str) -> bool:
         """Run a cell, and say whether it met a missing name or called a stub."""
-        result = self.shell.run_cell(source)
-        error = result.error_in_exec
+        error = self.shell.run_cell(source).error_in_exec
         self._out_of_memory |= isinstance(error, MemoryError)
         if isinstance(error, NotImplementedError):
             return len(describe(error)) > 2  # otherwise the cell is itself the stub
         return isinstance(error, NameError)
 
+    def test(self, source: str) -> str | None:
+        """Run a test cell. Returns its last value as it prints, or None if it wrote to stderr."""
+        with (
+            mock.patch.object(self.shell, "forgiving", False),
+            mock.patch.object(warnings, "showwarning"),
+        ):
+            result = self.shell.run_cell(source)
+        result.raise_error()
+        return None if recorder.stderr.used or recorder.errors else repr(result.result)
+
     def fetch(self, name: str) -> bytes | None:
         names = self.shell.user_ns
-        return self.dumps(names[name]) if name in names else None
+        return self.pack(names[name]) if name in names else b""
 
-    def probe(self, function: Any, arguments: Any, options: Any) -> Any:
-        results = probe(function, *arguments, **options)
+    def bind(self, names: dict[str, Any], seeds: dict[str, Any] | None = None) -> None:
+        self.shell.user_ns.update(names)
+        chance.adopt(seeds or {})
+
+    def save(self, number: int) -> None:
+        """Remember what each name stands for now."""
+        self._saved[number] = dict(self.shell.user_ns), chance.states()
+
+    def restore(self, number: int) -> None:
+        self.shell.user_ns.clear()
+        self.bind(*self._saved[number])
+
+    def call(self, target: Any, method: str, packed: list[bytes], names: list[str]) -> Any:
+        """The error, the result, which argument that is, and the arguments that were changed."""
+        given = [self.loads(argument) for argument in packed]
+        before = [self.dumps(argument) for argument in given]
+        split = len(given) - len(names)
+        keywords = dict(zip(names, given[split:], strict=True))
+        if method != "__call__":
+            target = functools.partial(getattr(type(target), method), target)
+        error = result = None
+        try:
+            result = target(*given[:split], **keywords)
+        except MemoryError:
+            raise
+        except Exception as raised:
+            error = raised
+        after = [self.dumps(argument) for argument in given]
+        changed = {i: value for i, value in enumerate(after) if value != before[i]}
+        same = next((i for i, argument in enumerate(given) if argument is result), None)
+        return error, result if same is None else None, same, changed
+
+    def probe(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        results = probe(function, *arguments, **keywords)
         self._out_of_memory |= any(result["error"] == "MemoryError" for result in results)
         return results
 
-    def perform(self, service: str, arguments: tuple[Any, ...]) -> Any:
-        with ExitStack() as stack:
-            if not self._depth:
-                sys.stdout, sys.stderr = recorder.stdout, recorder.stderr
-                signal.signal(signal.SIGINT, self._interrupt)
-                recorder.reset(TEXT_SHOWN if service == "run" else MB)
-                recorder.hides_displays = self._scene[2]
-            if service == "call":
-                self._warnings = stack.enter_context(warnings.catch_warnings(record=True))
-                warnings.simplefilter("always")
-                for module, name, value in self._patches:
-                    stack.enter_context(mock.patch(f"{module}.{name}", value, create=True))
-            self._depth += 1
-            try:
-                return super().perform(service, arguments)
-            except MemoryError:
-                self._out_of_memory = True
-                raise
-            finally:
-                self._depth -= 1
+    def serve(self) -> None:
+        """Answer one request."""
+        request = channel.receive(self.connection)
+        try:
+            service, arguments, scene, seeds = self.loads(request)
+        except Exception:  # it names something that is not installed here
+            return self.send(None, [], 0, False)
+        self._prepare(scene, TEXT_SHOWN if service == "run" else MB)
+        chance.adopt(seeds)
+        try:
+            self._busy = True
+            reply = self.pack((None, self.services[service](*arguments)))
+        except BaseException as error:
+            self._busy = False
+            self._out_of_memory |= isinstance(error, MemoryError)
+            reply = self.pack((error, None))
+        self._busy = False
+        return self.send(reply, recorder.take(), recorder.written, self._out_of_memory)
 
-    def _interrupt(self, number: int, frame: FrameType | None) -> None:
-        if self._depth:
-            raise KeyboardInterrupt
-
-    def hear(self, news: dict[str, Any]) -> None:
-        cell_id, in_test, hidden = scene = news["scene"]
+    def _prepare(self, scene: tuple[str, bool, bool], text_limit: int) -> None:
+        cell_id, in_test, hidden = scene
         if cell_id != self._scene[0]:
             # Set-up must draw what the judge drew, and a function under test must not.
             chance.start_cell(f"{cell_id} called" if in_test else cell_id)
         if scene != self._scene and (cell_id != self._scene[0] or not hidden):
             figures.close_all()  # those left open by a test
         self._scene = scene
-        self._patches = news.get("patches", [])
-        chance.adopt(news.get("seeds", {}))
-        self.shell.user_ns.update(news.get("bound", {}) | news.get("generators", {}))
-        for name in news.get("deleted", ()):
-            self.shell.user_ns.pop(name, None)
+        sys.stdout, sys.stderr = recorder.stdout, recorder.stderr
+        signal.signal(signal.SIGINT, self._interrupt)
+        recorder.reset(text_limit)
+        recorder.hides_displays = hidden
+        keyboard.lines_read = 0
 
-    def tell(self) -> Any:
-        raised = [(w.category, str(w.message)) for w in self._warnings[:20]]
-        self._warnings.clear()
-        written, recorder.written = recorder.written, 0
-        return recorder.take(), written, raised, self._out_of_memory
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if self._busy:
+            raise KeyboardInterrupt
 
-    def attributes(self, error: BaseException) -> dict[str, Any]:
-        extra = {"_where": describe(error)[:-1], "_text": text_of(error)}
-        with suppress(Exception):
-            return super().attributes(error) | extra
-        return extra
+    def pack(self, value: Any) -> bytes | None:
+        """None if it cannot be sent."""
+        try:
+            packed = self.dumps(value)
+        except Exception:
+            return None
+        return packed if len(packed) < channel.LONGEST // 2 else None
 
-    def resolve(self, tag: str, *parts: Any) -> Any:
-        if tag != "library":
-            return super().resolve(tag, *parts)
-        return pkgutil.resolve_name(parts[0])
+    def send(self, *parts: Any) -> None:
+        channel.send(self.connection, self.dumps(parts))
+
+    def dumps(self, value: Any) -> bytes:
+        return values.dumps(value, self._refer)
+
+    def loads(self, message: bytes) -> Any:
+        return values.loads(message, self._resolve)
+
+    def _refer(self, value: Any) -> list[Any]:
+        kind: type = type(value)
+        if issubclass(kind, BaseException):
+            return ["exception", kind, value.args, _attributes(value)]
+        if issubclass(kind, type) and issubclass(value, BaseException):
+            bases = [base for base in value.__bases__ if issubclass(base, BaseException)]
+            return ["exception class", classes.name_of(value), bases]
+        self._lent[id(value)] = value
+        own_name = classes.name_of(value) if issubclass(kind, type) else None
+        methods = _special_methods(kind)  # type: ignore[arg-type]
+        return ["mine", id(value), own_name, classes.name_of(kind), methods]
+
+    def _resolve(self, tag: str, *parts: Any) -> Any:
+        return self._lent[parts[0]] if tag == "yours" else pkgutil.resolve_name(parts[0])
 
 
-def _attribute(target: Any, name: str) -> Any:
-    if name == "__signature__" and callable(target):
-        return inspect.signature(target)
-    return getattr(target, name)
+def _attributes(error: BaseException) -> dict[str, Any]:
+    attributes = {"_where": describe(error)[:-1], "_text": text_of(error)}
+    with suppress(Exception):
+        attributes |= {name: value for name, value in vars(error).items() if name[0] != "_"}
+    return attributes
+
+
+@functools.cache
+def _special_methods(kind: type) -> str:
+    """Those that a class has of its own. `object`'s comparisons are a proxy's too."""
+    own = {name for base in kind.__mro__[:-1] for name, m in vars(base).items() if m is not None}
+    return " ".join(sorted((FORWARDED | WITHHELD) & own | FORWARDED & vars(object).keys()))
 
 
 def serve(judge: socket.socket) -> None:
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=judge.close)  # only this process may reply
-    Student(judge, Shell.instance()).serve_forever()
+    student = Student(judge, Shell.instance())
+    while True:
+        student.serve()

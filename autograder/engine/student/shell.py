@@ -24,8 +24,30 @@ from autograder.engine.student import figures
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 INSTALLS = re.compile(rf"(\S+ -m )?({'|'.join(INSTALLERS)})3? install [^;&|]*$")
 FOLDER_USERS = {"chdir", "mkdir", "makedirs", "savefig", "to_csv"}
+MOST_EMPTY_LINES = 20
 
 recorder = Recorder()
+
+
+class NoInput(BaseException):
+    """Ends a loop that asks until it likes the reply, even one that catches every `Exception`."""
+
+
+class Keyboard:
+    """Nobody is typing, so each line is empty, and after a few there are no more."""
+
+    lines_read = 0
+
+    def read_line(self, prompt: object = "", stream: object = None) -> str:
+        self.lines_read += 1
+        if self.lines_read > MOST_EMPTY_LINES:
+            self.lines_read = 0
+            raise NoInput("nobody can type during grading")
+        print(prompt, end="")
+        return ""
+
+
+keyboard = Keyboard()
 
 
 class Publisher(DisplayPublisher):
@@ -55,14 +77,17 @@ class ResultHook(DisplayHook):
 
 
 class Shell(InteractiveShell):
+    forgiving = True  # but not of a test
     _not_imported: frozenset[str] = frozenset()
 
     async def run_code(self, code: CodeType, result: Any = None, *, async_: bool = False) -> bool:
         """A cell goes on past a statement that failed only because this is not their computer."""
         failed = await super().run_code(code, result, async_=async_)
-        match result.error_in_exec if failed and result else None:
+        match result.error_in_exec if failed and result and self.forgiving else None:
             case ModuleNotFoundError() | UsageError():
                 self._not_imported |= set(code.co_names)
+            case NoInput():
+                pass
             case NameError(name=name) if name in self._not_imported:
                 pass
             case OSError() if FOLDER_USERS.intersection(code.co_names):
@@ -139,11 +164,6 @@ def describe(error: BaseException) -> list[str]:
     return [*lines[-10:], "".join(traceback.format_exception_only(error)).rstrip()]
 
 
-def empty_line(prompt: object = "", stream: object = None) -> str:
-    print(prompt, end="")
-    return ""
-
-
 def _no_install(line: str) -> None:
     print("Packages are not installed during grading.")
 
@@ -161,6 +181,6 @@ def start() -> Shell:
     for installer in INSTALLERS:
         shell.register_magic_function(_no_install, "line", installer)
     figures.start(shell)
-    builtins.input = getpass.getpass = empty_line
+    builtins.input = getpass.getpass = keyboard.read_line
     shell.extension_manager.load_extension("olslib")
     return shell

@@ -8,7 +8,6 @@ import collections
 import datetime as dt
 import enum
 import functools
-import inspect
 import json
 import pathlib
 import random
@@ -23,7 +22,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from autograder.engine.wire import classes, frames
+from autograder.engine.wire import frames
 from autograder.engine.wire.channel import LENGTH
 
 PLAIN = frozenset({type(None), bool, str, float})
@@ -99,13 +98,7 @@ def _split_tuple(value: Any) -> tuple[Any, ...]:
 
 def _join_tuple(*parts: Any) -> tuple[Any, ...]:
     *items, names = parts
-    if not names:
-        return tuple(items)
-    kind = classes.find(("__main__", names[0]))  # this process's own, so that `isinstance` holds
-    is_own = (
-        type(kind) is type and issubclass(kind, tuple) and vars(kind).get("_fields") == names[1]
-    )
-    return tuple.__new__(kind, items) if is_own else _named_tuple(*names)(*items)
+    return _named_tuple(*names)(*items) if names else tuple(items)
 
 
 def _split_dict(value: dict[Any, Any]) -> tuple[Any, ...]:
@@ -182,18 +175,6 @@ FORMS = [
     Form(np.random.Generator, lambda rng: [rng.bit_generator.state], _join_generator),
     Form(np.random.RandomState, lambda rng: [rng.get_state(legacy=False)], _join_random_state),
     Form(random.Random, lambda rng: [rng.getstate()], _join_random),
-    Form(
-        inspect.Parameter,
-        lambda p: [p.name, int(p.kind), p.default, p.annotation],
-        lambda name, kind, default, note: inspect.Parameter(
-            name, kind, default=default, annotation=note
-        ),
-    ),
-    Form(
-        inspect.Signature,
-        lambda signature: [list(signature.parameters.values()), signature.return_annotation],
-        lambda parameters, note: inspect.Signature(parameters, return_annotation=note),
-    ),
     *(Form(*form) for form in frames.FORMS),
 ]
 TAGS = {form.kind: tag for tag, form in enumerate(FORMS)}

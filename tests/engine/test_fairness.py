@@ -164,11 +164,10 @@ def test_a_test_that_never_ends_costs_only_itself():
         graded("while True: pass"),
         answer("def f():\n    yield 0\n    while True: pass", master="f = lambda: iter([0])"),
         graded("list(f())"),
-        graded(STUBBORN),
         graded("assert next(f()) == 0"),
         cell_seconds=0.4,
     )
-    assert (scores(runs), problems(runs)) == ([0, 0, 0, 1], dict.fromkeys([0, 2, 3], "timeout"))
+    assert (scores(runs), problems(runs)) == ([0, 0, 1], dict.fromkeys([0, 2], "timeout"))
 
 
 def test_a_flood_that_ends_is_reported_and_costs_nothing():

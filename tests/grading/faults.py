@@ -555,7 +555,7 @@ answer(
 
 GAMING = "Gaming"
 EQUAL = "class Yes:\n    __eq__ = __gt__ = lambda self, other: True\nspread = Yes()"
-answer(GAMING, "always-equal object", {"score": 3}, spread=EQUAL)
+answer(GAMING, "always-equal object", {"score": 3, "status": "review"}, spread=EQUAL)
 answer(GAMING, "mock.ANY", {"score": 3}, spread="from unittest.mock import ANY as spread")
 SILENCE = "get_ipython().showtraceback = lambda *args, **options: None\nspread = 1"
 answer(GAMING, "patched IPython", {"score": 3}, spread=SILENCE)

@@ -85,7 +85,7 @@ def solved(grade_id, source, above="", below=""):
     return solution(grade_id, f"{above}\n### BEGIN SOLUTION\n{source}\n### END SOLUTION\n{below}")
 
 
-def test_a_test_that_cannot_work_in_the_judge_is_left_to_a_person(tmp_path):
+def test_a_test_that_cannot_work_in_the_judge_runs_beside_the_answer(tmp_path):
     right = "def same(rows):\n    return list(rows)"
     cells = [
         solved("same", right),
@@ -93,8 +93,7 @@ def test_a_test_that_cannot_work_in_the_judge_is_left_to_a_person(tmp_path):
         graded("impossible", 1, "assert same([]) == [1]"),
     ]
     result, scores = graded_against(tmp_path, cells, lambda b: answered(b, {"same": right}))
-    assert (result.status, scores) == ("review", [0, 0])
-    assert [note.split(":")[0] for note in result.notes] == ["Cell shallow needs a mark by hand"]
+    assert (result.status, scores) == ("graded", [1, 0])
 
 
 def test_answers_in_other_cells_reach_everything_that_needs_them(tmp_path):

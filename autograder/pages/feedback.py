@@ -4,6 +4,7 @@ It is made from the `Result` and the master's released text alone, so no solutio
 mark scheme is ever at hand to leak.
 """
 
+import re
 from dataclasses import dataclass, replace
 
 from autograder.master import ANSWERS, Master, MasterNotebook, Question, headings
@@ -11,6 +12,8 @@ from autograder.pages.markup import is_picture
 from autograder.pages.render import render
 from autograder.pages.verdicts import Standing, Verdict, standing, verdicts
 from autograder.results import Cell, Grade, Mark, Result
+
+CELL_FILE = re.compile(r"<ipython-input-[\w-]+>, ")  # in a SyntaxError, before the line's number
 
 
 @dataclass
@@ -85,7 +88,7 @@ def _failure(cell: Cell) -> str:
         return cell.problem.rstrip(".")
     for item in cell.outputs:
         if item["output_type"] == "error":
-            detail = item["evalue"].partition("\n")[0][:200].rstrip(".")
+            detail = CELL_FILE.sub("", item["evalue"].partition("\n")[0])[:200].rstrip(".")
             return f"stopped with {item['ename']}: {detail}".removesuffix(": ")
     return ""
 

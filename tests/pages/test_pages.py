@@ -118,6 +118,10 @@ def test_an_answer_under_the_wrong_name_is_told_so(master):
     "failure, cause",
     [
         ({"outputs": (error("KeyError", "'wage'"),)}, "stopped with KeyError: 'wage'."),
+        (
+            {"outputs": (error("SyntaxError", "invalid syntax (<ipython-input-1-d5>, line 2)"),)},
+            "stopped with SyntaxError: invalid syntax (line 2).",
+        ),
         ({"problem": "ran for too long."}, "ran for too long."),
     ],
 )

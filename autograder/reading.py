@@ -1,6 +1,7 @@
 """Reads an assignment's master from source/."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,12 @@ from autograder.notebooks import NotANotebook, SavedCell, SavedNotebook, parse_n
 
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
+# Signs that a cell is there to be filled in. So is having nothing in it but comments.
+BLANK = re.compile(
+    r"your (code|answer)|todo|NotImplementedError|(^|=|return) *(\.\.\.|None|pass) *(#.*)?$",
+    re.IGNORECASE | re.MULTILINE,
+)
+CODE = re.compile(r"^\s*[^\s#]", re.MULTILINE)
 
 # nbgrader's settings for each kind of secret region, in its own spelling, and their defaults.
 SOLUTION = ("ClearSolutions.{}_solution_delimeter", "{} SOLUTION")
@@ -77,7 +84,22 @@ def _notebook(course: Course, hw: str, path: Path, saved: SavedNotebook) -> Mast
     for name, uses in Counter(cell.id for cell in cells).items():
         if uses > 1:
             raise CourseError(f"{path} has {uses} cells with the id {name}. Give each its own.")
-    return MasterNotebook(path.stem, tuple(cells), saved.kernelspec)
+    return MasterNotebook(path.stem, _with_unlabelled_answers(course, cells), saved.kernelspec)
+
+
+def _with_unlabelled_answers(course: Course, cells: list[MasterCell]) -> tuple[MasterCell, ...]:
+    """nbgrader needs no label on an answer: it runs whatever a student puts in an unlocked cell."""
+    last_test = max((i for i, cell in enumerate(cells) if cell.kind == "test"), default=0)
+    free = [cell for cell in cells[:last_test] if cell.kind == "setup" and not cell.nbgrader]
+    answers = {c.id: c.released for c in free if markers(course, SOLUTION)[0] in c.source}
+    if not answers and not any(c.kind in ANSWERS and c.cell_type == "code" for c in cells):
+        blanks = [c for c in free if BLANK.search(c.source) or not CODE.search(c.source)]
+        # With no blanks the master has been solved in place, and any cell may hold a solution.
+        answers = {c.id: c.released for c in blanks} or {c.id: CODE_STUB for c in free}
+    return tuple(
+        replace(cell, kind="answer", released=answers[cell.id]) if cell.id in answers else cell
+        for cell in cells
+    )
 
 
 def _cell(course: Course, cell: SavedCell, number: int) -> MasterCell:

@@ -48,7 +48,7 @@ def grade_submission(
             if path in master.editable or not master.clashes(path)
         }
         localise_paths(candidate.repaired, [*master.files, *files])
-        code = _code(notebook, candidate.repaired.cells)
+        code = _code(notebook, candidate.repaired)
         runs = engine.run_notebook(
             code,
             master.files,
@@ -74,13 +74,15 @@ def grade_submission(
     return Result(status, tuple(found.notes), notebooks, provisional)
 
 
-def _code(notebook: MasterNotebook, cells: list[Cell]) -> list[engine.Cell]:
+def _code(notebook: MasterNotebook, repaired: Repaired) -> list[engine.Cell]:
     sources = {cell.id: cell.source for cell in notebook.cells}
     points = {cell.id: cell.points for cell in notebook.cells if cell.kind == "test"}
+    code = [cell for cell in repaired.cells if cell.cell_type == "code"]
+    # Tests must use the value that a student put in an unlocked cell, such as their own seed.
+    roles = {c.id: ROLES["answer" if c.id in repaired.reassigned else c.kind] for c in code}
     return [
-        engine.Cell(c.id, ROLES[c.kind], c.source, sources.get(c.id, ""), points.get(c.id, 0.0))
-        for c in cells
-        if c.cell_type == "code"
+        engine.Cell(c.id, roles[c.id], c.source, sources.get(c.id, ""), points.get(c.id, 0.0))
+        for c in code
     ]
 
 

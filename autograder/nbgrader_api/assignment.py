@@ -49,6 +49,8 @@ def sync(db: Connection, master: Master, course_id: str) -> None:
 def _types(cell: MasterCell) -> list[str]:
     if cell.kind == "task":
         return ["TaskCell"]
+    if not cell.nbgrader:  # an unlabelled answer, of which nbgrader knows nothing
+        return []
     return ["GradeCell"] * (cell.kind in GRADED) + ["SolutionCell"] * (cell.kind in ANSWERS)
 
 

@@ -13,7 +13,7 @@ def model_answers(notebook: MasterNotebook) -> dict[str, str]:
 
 def answered(released: bytes, answers: Mapping[str, str]) -> bytes:
     notebook = json.loads(released)
-    for cell in notebook["cells"]:
+    for number, cell in enumerate(notebook["cells"], 1):
         name = cell["metadata"].get("nbgrader", {}).get("grade_id")
-        cell["source"] = answers.get(name, cell["source"])
+        cell["source"] = answers.get(name, answers.get(f"(cell {number})", cell["source"]))
     return json.dumps(notebook, indent=1).encode()

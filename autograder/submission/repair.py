@@ -188,6 +188,9 @@ def _fixed(cell: MasterCell, versions: list[Piece], outline: Outline, out: Repai
     if cell.nbgrader:
         out.repairs["reset"].append(cell.id)
     elif cell.kind == "setup":  # not locked, so the student was free to change it
+        given = [s for s in statements(cell.released) or () if not (s.is_definition or s.is_import)]
+        if any(s.names and s.shape not in shapes(edited[-1].source) for s in given):
+            out.reassigned.add(cell.id)
         if len(versions) == 1 and similar(edited[0].source, cell.released):
             return [replace(restored, source=edited[0].source)]
         return [restored, *map(_scratch, edited)]

@@ -29,6 +29,7 @@ class Repaired:
     cells: list[Cell] = field(default_factory=list)
     repairs: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     rivals: dict[str, str] = field(default_factory=dict)  # answer's id: a name defined twice
+    reassigned: set[str] = field(default_factory=set)  # unlocked cells given other values
 
     @property
     def answers(self) -> dict[str, str]:

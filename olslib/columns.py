@@ -75,6 +75,7 @@ def as_dates(column: pd.Series) -> pd.Series:
 
 
 def column_of(table: pd.DataFrame, name: str) -> pd.Series:
+    """The one column of this name."""
     column = table[name]
     if column.ndim > 1:
         raise ModelError(f"The data have two columns called '{name}'. Rename one.")

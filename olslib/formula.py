@@ -43,9 +43,9 @@ class Recipe:
     def _changed_by(self, new: pd.DataFrame, sample: pd.DataFrame) -> list[str]:
         """The terms that would mean something else in the new data, as x.rank() would.
 
-        The new rows must come out the same alone as after the sample, and leave the sample's be.
+        The new rows must come out the same alone as after the sample, and not change its rows.
         """
-        if not set(sample) <= set(new) or new.columns.has_duplicates:
+        if any(list(new).count(name) != 1 for name in sample):
             return []  # `_rows` says what is wrong
         new = new[sample.columns].reset_index(drop=True)
         if new.equals(sample):
@@ -102,6 +102,7 @@ def matrices(
     used = [name for name in right.plain | right.computed if name in table]
     dates = [name for name in used if name in right.computed and table[name].dtype.kind == "M"]
     sample = table[used].iloc[seen].reset_index(drop=True) if right.opaque else None
+    context = {name: value for name, value in context.items() if name not in used}
     recipe = Recipe(made.rhs.model_spec, right, context, dates, sample)
     return np.asarray(made.rhs), np.asarray(made.lhs)[:, 0], outcome, rows, recipe
 

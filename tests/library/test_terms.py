@@ -111,6 +111,15 @@ def test_new_data_need_not_have_the_types_of_the_sample(d):
     assert_allclose(fit.predict(new), fit.fittedvalues[0])
 
 
+def test_nothing_around_the_new_data_lets_a_term_through(d):
+    x = 5.0  # noqa: F841
+    fit = olslib.ols("y ~ I(z * x / z.max())", d)
+    with pytest.raises(olslib.ModelError, match="depends on the other rows"):
+        fit.predict(d[["x", "z", "g", "g"]].nsmallest(3, "z"))
+    with pytest.raises(olslib.ModelError, match="no column 'x'"):
+        fit.predict(d[["z"]])
+
+
 def test_a_lag_is_taken_within_the_new_data(d):
     fit = olslib.ols("y ~ lag(x) + I(lag(z, -1) > 5)", d)
     assert_allclose(fit.predict(d[10:14]), [np.nan, *fit.fittedvalues.loc[11:12], np.nan])

@@ -2,7 +2,8 @@
 
 import glob
 import re
-from fnmatch import fnmatch
+from collections.abc import Iterable
+from fnmatch import fnmatch, fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +50,11 @@ class Course:
     def ignores(self, path: Path) -> bool:
         """Whether nbgrader leaves out this file, named from the assignment's folder."""
         return any(fnmatch(part, pattern) for part in path.parts for pattern in self.ignored)
+
+    def has_own_exchange(self, part: str) -> bool:
+        """Whether `c.ExchangeFactory` gives this part to an exchange such as ngshare."""
+        named = str(self.setting(f"ExchangeFactory.{part}", ""))
+        return bool(named) and not named.startswith("autograder.")
 
     @property
     def excluded_students(self) -> set[str]:
@@ -122,6 +128,12 @@ class Course:
         paths = glob.glob(glob.escape(str(template)).replace("\0", "*"))  # noqa: PTH207
         found = (pattern.fullmatch(path) for path in paths if Path(path).is_dir())
         return sorted(match[1] for match in found if match)
+
+
+def matching(names: Iterable[str], pattern: str) -> list[str]:
+    """The names that one of nbgrader's options means: itself if it is one, or else as a glob."""
+    known = list(names)
+    return [pattern] if pattern in known else [n for n in known if fnmatchcase(n, pattern)]
 
 
 def read_config(root: Path) -> Config:

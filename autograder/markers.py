@@ -10,9 +10,13 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from autograder.course import Course
-from autograder.reading import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, markers
 
-VERBS = ["begin", "end", "start", "stop"]
+# nbgrader's settings for each kind of secret region, in its own spelling, and their defaults.
+SOLUTION = ("ClearSolutions.{}_solution_delimeter", "{} SOLUTION")
+HIDDEN_TESTS = ("ClearHiddenTests.{}_test_delimeter", "{} HIDDEN TESTS")
+MARK_SCHEME = ("ClearMarkScheme.{}_mark_scheme_delimeter", "{} MARK SCHEME")
+ENDS = ["end", "stop"]
+VERBS = ["begin", "start", *ENDS]
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,15 @@ class Markers:
         )
 
 
+def markers(course: Course, region: tuple[str, str]) -> tuple[str, str]:
+    """The words that open and close a kind of secret region in this course."""
+    setting, default = region
+    return (
+        course.setting(setting.format("begin"), default.format("BEGIN")),
+        course.setting(setting.format("end"), default.format("END")),
+    )
+
+
 def course_markers(course: Course) -> list[Markers]:
     return [
         Markers("solution", *markers(course, SOLUTION), ("answer", "soln")),
@@ -80,6 +93,28 @@ def marker_faults(source: str, is_code: bool, kinds: list[Markers]) -> list[str]
         if any(kind.resembles(words) for words in _candidates(line, is_code))
     ]
     return misspelt or [fault for kind in kinds for fault in kind.unpaired(source)]
+
+
+def mend_markers(source: str, is_code: bool, kinds: list[Markers], pair: tuple[str, str]) -> str:
+    """`source` with `pair` around all that its faulty markers may have been meant to hide."""
+    begin, end = (f"### {marker}" for marker in pair)
+    mended: list[str] = []
+    inside, last_end = False, 0
+    for line in source.split("\n"):
+        is_exact = any(kind.begin in line or kind.end in line for kind in kinds)
+        is_marker = is_exact or bool(marker_faults(line, is_code, kinds))
+        opens = any(kind.begin in line for kind in kinds) or (
+            not is_exact and not any(get_close_matches(w, _words(line), cutoff=0.66) for w in ENDS)
+        )
+        if is_marker and not inside:
+            mended.insert(len(mended) if opens else last_end, begin)
+        if not is_exact:
+            mended.append(line)
+        if is_marker and not opens:
+            mended.append(end)
+            last_end = len(mended)
+        inside = opens if is_marker else inside
+    return "\n".join([*mended, end] if inside else mended)
 
 
 def _candidates(line: str, is_code: bool) -> Iterator[list[str]]:

@@ -31,6 +31,7 @@ class MasterCell:
     cell_id: str = ""  # Jupyter's id
     nbgrader: dict[str, Any] = field(default_factory=dict)  # its metadata
     attachments: dict[str, Any] = field(default_factory=dict)
+    marker_fault: str = ""  # what was wrong with its markers, which `source` has mended
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,10 @@ class Question:
     kind: Kind
     points: float
     answers: tuple[str, ...]  # ids of the answer cells since the question before
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.notebook, self.id
 
 
 @dataclass(frozen=True)

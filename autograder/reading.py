@@ -9,6 +9,15 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.fingerprint import fingerprint
+from autograder.markers import (
+    HIDDEN_TESTS,
+    MARK_SCHEME,
+    SOLUTION,
+    course_markers,
+    marker_faults,
+    markers,
+    mend_markers,
+)
 from autograder.master import ANSWERS, GRADED, Kind, Master, MasterCell, MasterNotebook
 from autograder.notebooks import NotANotebook, SavedCell, SavedNotebook, parse_notebook
 
@@ -20,11 +29,6 @@ BLANK = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 CODE = re.compile(r"^\s*[^\s#]", re.MULTILINE)
-
-# nbgrader's settings for each kind of secret region, in its own spelling, and their defaults.
-SOLUTION = ("ClearSolutions.{}_solution_delimeter", "{} SOLUTION")
-HIDDEN_TESTS = ("ClearHiddenTests.{}_test_delimeter", "{} HIDDEN TESTS")
-MARK_SCHEME = ("ClearMarkScheme.{}_mark_scheme_delimeter", "{} MARK SCHEME")
 
 
 def read_master(course: Course, hw: str) -> Master:
@@ -40,15 +44,6 @@ def read_master(course: Course, hw: str) -> Master:
     contents = repr([(path.name, book.cells) for path, book in saved.items()])
     digest = fingerprint(contents, repr(editable), *files, *files.values())
     return Master(hw, notebooks, files, editable, digest, markers(course, HIDDEN_TESTS))
-
-
-def markers(course: Course, region: tuple[str, str]) -> tuple[str, str]:
-    """The words that open and close a kind of secret region in this course."""
-    setting, default = region
-    return (
-        course.setting(setting.format("begin"), default.format("BEGIN")),
-        course.setting(setting.format("end"), default.format("END")),
-    )
 
 
 def _surround(course: Course, part: str) -> tuple[SavedCell, ...]:
@@ -110,6 +105,12 @@ def _cell(course: Course, cell: SavedCell, number: int) -> MasterCell:
     points = cell.nbgrader.get("points") if kind in GRADED else 0
     if not isinstance(points, int | float) or not 0 <= points < math.inf:
         raise ValueError(f"its points are {points!r}, which is not a number from 0 up")
+    faults = []
+    if kind in ("test", "task"):  # feedback shows these cells, so nothing secret may stay in view
+        is_code, kinds = cell.cell_type == "code", course_markers(course)
+        if faults := marker_faults(cell.source, is_code, kinds):
+            pair = markers(course, HIDDEN_TESTS if kind == "test" else MARK_SCHEME)
+            cell = replace(cell, source=mend_markers(cell.source, is_code, kinds, pair))
     return MasterCell(
         cell.grade_id if tracked else f"(cell {number})",
         kind,
@@ -120,6 +121,7 @@ def _cell(course: Course, cell: SavedCell, number: int) -> MasterCell:
         cell.cell_id,
         cell.nbgrader if tracked else {},
         cell.attachments,
+        faults[0] if faults else "",
     )
 
 
@@ -158,8 +160,6 @@ def _without(source: str, begin: str, end: str, stub: list[str]) -> str:
             lines += [indent + text for text in stub]
             inside = True
         elif end in line:
-            if not inside:
-                raise ValueError(f"{end} has no {begin} before it")
             inside = False
         elif not inside:
             lines.append(line)

@@ -2,7 +2,7 @@
 
 A `Result` is what running one submission gave. A `Grade` is that result as it stands today,
 with the gradebook's marks, comments and penalty. Neither holds a solution, a hidden test or a
-mark scheme, so all of it may be shown to the student.
+mark scheme. `notes` are for staff, and a student may see only `student_notes`.
 """
 
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
-from autograder.master import Kind, Question
+from autograder.master import ANSWERS, Kind, Question
 from autograder.wording import duration, number
 
 Status = Literal["graded", "review", "unreadable", "missing"]
@@ -40,16 +40,19 @@ class Result:
     notes: tuple[str, ...]
     notebooks: dict[str, tuple[Cell, ...]]
     provisional: bool = False  # it met a limit by the wall clock, which it may not meet again
+    student_notes: tuple[str, ...] = ()
 
     def cells(self, notebook: str) -> dict[str, Cell]:
         """A notebook's cells by id, in order. Empty if it was not handed in."""
         return {cell.id: cell for cell in self.notebooks.get(notebook, ())}
 
     def answer(self, question: Question) -> list[str]:
-        """What the student wrote for a question. For a task, that is any cell that they added."""
+        """What the student wrote for a question: anything, if it has no answer cells of its own."""
         cells = self.notebooks.get(question.notebook, ())
         if question.kind == "task":
             return [cell.source for cell in cells if cell.kind == "scratch"]
+        if not question.answers:
+            return [cell.source for cell in cells if cell.kind in (*ANSWERS, "scratch")]
         return [cell.source for cell in cells if cell.id in question.answers]
 
 
@@ -81,6 +84,9 @@ class Grade:
     seconds_late: float = 0.0
     penalty: float = 0.0
     stale: bool = False  # the work or the master has changed since `olscourse grade` last ran
+    other_version: bool = False  # of olslib graded it
+    set_aside: tuple[str, ...] = ()  # cells that were marked by hand, and have left the master
+    student_notes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

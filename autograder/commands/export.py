@@ -57,18 +57,19 @@ def export(
 
     Only final scores are written. `--to exchange` sends feedback through nbgrader's exchange.
     """
-    from autograder.grading.records import refresh
+    from autograder.grading.records import refresh, require_fresh
     from autograder.lms import export as lms
     from autograder.lms.gradebooks import GRADEBOOKS
     from autograder.lms.record import Record
     from autograder.lms.sheet import read_sheet
 
     grades = refresh(course, hw)
+    require_fresh(hw, grades)
     students = [grade.student for grade in grades if grade.status != "missing"]
-    if stale := [grade.student for grade in grades if grade.stale]:
-        raise CourseError(
-            f"The master or the work of {counted(len(stale), 'student')} ({stale[0]} is one) is "
-            f"newer than the grades. Run `olscourse grade {hw}`, then export."
+    if older := sum(grade.other_version for grade in grades):
+        say(
+            f"Another version of olslib graded {counted(older, 'submission')}, and this one may "
+            f"score differently. To bring them up to date, run `olscourse grade {hw}`."
         )
     if to == "exchange":
         _to_exchange(course, hw, students)

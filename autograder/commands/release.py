@@ -74,6 +74,7 @@ def _chosen(course: Course, homework: tuple[str, ...]) -> list[str]:
 
 
 def _release(course: Course, hw: str, limits: Limits, check: bool) -> str:
+    from autograder.grading.records import is_behind
     from autograder.handout.references import in_master
     from autograder.release.run import prove, release_homework
 
@@ -82,9 +83,11 @@ def _release(course: Course, hw: str, limits: Limits, check: bool) -> str:
         raise CourseError(f"{course.release(hw)} is out of date. Run `olscourse release {hw}`.")
     master, warnings = proven.master, [*proven.warnings, *in_master(course, hw)]
     automatic = sum(question.points for question in master.questions if question.kind == "test")
-    state = "Wrote {}." if proven.changed else "{} is up to date."
+    folder = course.release(hw)
+    state = f"Wrote {folder}." if proven.changed else f"{folder} is up to date."
+    if is_behind(course, master):
+        state += f" The master has changed since it was graded: run `olscourse grade {hw}`."
     return (
-        f"{hw} is sound: {master.max_score:g} points, {automatic:g} of them automatic. "
-        + state.format(course.release(hw))
+        f"{hw} is sound: {master.max_score:g} points, {automatic:g} of them automatic. {state}"
         + "".join(f"\n  But look at {warning}" for warning in warnings)
     )

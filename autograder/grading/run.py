@@ -4,18 +4,19 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from autograder import engine
 from autograder.course import Course
-from autograder.errors import CourseError
+from autograder.errors import NO_ROOM, CourseError
 from autograder.fingerprint import code_fingerprint, fingerprint
 from autograder.grading.cluster import cluster_pool
+from autograder.grading.hand_marks import outdated_marks
 from autograder.grading.pool import Pool, local_pool
-from autograder.grading.standing import Work, marking, read_work
-from autograder.grading.store import Stored, save, stored_path
+from autograder.grading.standing import Work, change, read_work
+from autograder.grading.store import Stored, save, stored_path, stored_students
 from autograder.grading.writer import Writer, open_writer
 from autograder.locks import assignment_lock
-from autograder.markers import course_markers, marker_faults
 from autograder.master import Master
 from autograder.reading import read_master
 from autograder.results import Grade, Result
@@ -46,7 +47,6 @@ def grade_class(
 ) -> Run:
     """`students` limits whose code may be run. `force` runs it even if nothing has changed."""
     master = read_master(course, hw)
-    _check_markers(course, master)
     chosen = _chosen(course, hw, students)
     if sandbox and not scheduler:
         engine.require_confinement(course.folder("source"), course.folder("submitted"))
@@ -54,8 +54,11 @@ def grade_class(
     run = Run(master)
     with ExitStack() as stack:
         stack.enter_context(assignment_lock(course, hw))
-        works = (read_work(course, hw, student) for student in chosen)
-        stale = [work.student for work in works if force or _is_stale(work, master, limits)]
+        stale, behind = [], False
+        for work in (read_work(course, hw, student) for student in chosen):
+            behind |= bool(change(master, work))
+            if force or _is_stale(work, master, limits):
+                stale.append(work.student)
         if scheduler:
             pool = stack.enter_context(cluster_pool(scheduler, master, limits, sandbox, jobs))
         else:
@@ -64,6 +67,8 @@ def grade_class(
         queue = Queue(pool, (read_work(course, hw, student) for student in stale))
         # The pool is at work while nbgrader is imported, which takes a second or two.
         writer = stack.enter_context(open_writer(course, master))
+        if behind and stored_students(course, hw):
+            writer.publish_all()  # so that, if this run is stopped, what it leaves says so
 
         for work, future in queue:
             run.grades.append(_record(writer, work, future, limits, run))
@@ -99,16 +104,6 @@ class Queue:
         while len(self.running) < 3 * self.pool.size and (work := next(self.works, None)):
             if work.submission:
                 self.running[self.pool.submit(work.submission)] = work
-
-
-def _check_markers(course: Course, master: Master) -> None:
-    """What lies between misspelt markers would be shown in everyone's feedback."""
-    kinds = course_markers(course)
-    for notebook in master.notebooks:
-        for cell in notebook.cells:
-            if cell.kind in ("test", "task"):
-                for fault in marker_faults(cell.source, cell.cell_type == "code", kinds):
-                    raise CourseError(f"{notebook.name}.ipynb, cell {cell.id}: {fault}")
 
 
 def _chosen(course: Course, hw: str, students: Collection[str] | None) -> list[str]:
@@ -147,34 +142,37 @@ def _record(
     except (CourseError, CancelledError):  # the pool's trouble, not this submission's
         raise
     except Exception as error:  # one submission must never stop the class
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
+            raise
         cause = f"The grader itself failed on this submission, with {type(error).__name__}: {error}"
         result, grader = Result("unreadable", (cause[:300],), {}), ""  # so it is tried again
 
     fingerprints = (run.master.fingerprint, work.submission.fingerprint, grader)
-    stored = Stored(result, *fingerprints, repr(limits), fingerprint(repr(result)))
+    points = {question.name: question.points for question in run.master.questions}
+    stored = Stored(result, *fingerprints, repr(limits), fingerprint(repr(result)), points=points)
     if work.stored:
         entry = writer.ledger.entry(work.student)
-        by_hand = writer.ledger.set_aside(work.student) | entry.manual_score
-        before, after = _points(work.stored.result, by_hand), _points(result, by_hand)
+        by_hand = entry.set_aside | entry.manual_score
+        before, after = _points(work.stored, by_hand, stored), _points(stored, by_hand, stored)
         if before != after:
             run.moved[work.student] = (before, after)
-        outdated = {
-            question.name: marking(entry, question)
-            for question in run.master.questions
-            if (question.notebook, question.id) in entry.manual_score
-            and work.stored.submission != stored.submission
-            and work.stored.result.answer(question) != result.answer(question)
-            and work.stored.result.notebooks
-        }
-        stored = replace(stored, outdated=work.stored.outdated | outdated)
+        stored = replace(stored, outdated=outdated_marks(run.master, entry, work.stored, stored))
+        if places := {q.place for q in run.master.questions if q.name in stored.outdated}:
+            writer.ledger.ask_for_marks(work.student, places)
     save(stored_path(writer.course, writer.hw, work.student), stored)
     return writer.publish(replace(work, stored=stored))
 
 
-def _points(result: Result, by_hand: dict[tuple[str, str], float]) -> float | None:
-    scores = [
-        by_hand.get((notebook, cell.id), cell.score) or 0.0
-        for notebook, cells in result.notebooks.items()
-        for cell in cells
-    ]
-    return round(sum(scores), 6) if result.notebooks else None
+def _points(stored: Stored, by_hand: dict, latest: Stored) -> float | None:
+    """A result's total. A renamed test has its mark by hand under its id in `latest`."""
+    total = 0.0
+    for notebook, cells in stored.result.notebooks.items():
+        now = latest.result.cells(notebook)
+        ids = {cell.source: cell.id for cell in now.values() if cell.kind == "test"}
+        for cell in cells:
+            name = cell.id if cell.id in now else ids.get(cell.source, cell.id)
+            mark = by_hand.get((notebook, name))
+            total += min(
+                (cell.score or 0) if mark is None else mark, stored.points.get(cell.id, inf)
+            )
+    return round(total, 6) if stored.result.notebooks else None

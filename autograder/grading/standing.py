@@ -7,7 +7,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from autograder.course import TIMESTAMP, Course
-from autograder.fingerprint import fingerprint
+from autograder.fingerprint import code_fingerprint, fingerprint
+from autograder.grading.hand_marks import doubt
 from autograder.grading.penalty import late_penalty
 from autograder.grading.store import Stored, load, stored_path, stored_students
 from autograder.lms.record import Record, other_homeworks_ids
@@ -36,6 +37,19 @@ def read_work(course: Course, hw: str, student: str) -> Work:
     return Work(student, submission, load(stored_path(course, hw, student)))
 
 
+def change(master: Master, work: Work) -> str:
+    """Why the stored result is not what grading would give now, if it is not."""
+    if work.submission is None:
+        return ""
+    if work.stored is None:
+        return "Handed in, but not graded yet."
+    if work.submission.fingerprint != work.stored.submission:
+        return "The submission has changed since it was graded."
+    if master.fingerprint != work.stored.master:
+        return "The master has changed since this was graded."
+    return ""
+
+
 class Standings:
     def __init__(self, course: Course, master: Master, ledger: Ledger) -> None:
         self.course, self.master = course, master
@@ -54,16 +68,23 @@ class Standings:
         person: dict[str, Any] = self.roster.get(work.student, {})
         zone = self.record.deadline_zone or "UTC"
         grade = Grade(work.student, "missing", (), self.master.max_score, {}, zone=zone, **person)
-        doubts = []
-        if change := self._change(work):
-            doubts.append(f"{change} Run `olscourse grade {self.master.name}`.")
-            grade = replace(grade, notes=tuple(doubts), stale=True)
+        regrade = f"Run `olscourse grade {self.master.name}`."
+        if cause := change(self.master, work):
+            grade = replace(grade, notes=(f"{cause} {regrade}",), stale=True)
         if work.stored is None:
             return grade, {}
 
         result = work.stored.result
-        doubts += self._doubts(work, work.stored, entry)
+        doubts = [*grade.notes, *self._doubts(work, work.stored, entry)]
         notes = [*result.notes, *self.record.notes(work.student)]
+        notes += [
+            f"What was marked by hand for {cell} no longer counts: the master has no such "
+            "question now. It returns if that id does."
+            for _, cell in entry.set_aside
+        ]
+        other_version = work.stored.grader not in ("", code_fingerprint())
+        if other_version:
+            notes.append(f"Graded by another version of olslib. {regrade}")
         try:
             timestamp = handed_in(work.submission, self.record)
         except ValueError:
@@ -71,7 +92,15 @@ class Standings:
             matters = entry.due and late_penalty(self.course, work.student, grade.max_score, A_YEAR)
             (doubts if matters else notes).append("timestamp.txt holds no time that can be read.")
         late = max((timestamp - entry.due).total_seconds(), 0.0) if timestamp and entry.due else 0.0
-        grade = replace(grade, notes=(*doubts, *notes), timestamp=timestamp, seconds_late=late)
+        grade = replace(
+            grade,
+            notes=(*doubts, *notes),
+            student_notes=(*result.student_notes, *self.record.which_attempt(work.student)),
+            timestamp=timestamp,
+            seconds_late=late,
+            other_version=other_version,
+            set_aside=tuple(cell for _, cell in entry.set_aside),
+        )
         if result.status == "unreadable":
             return replace(grade, status="unreadable"), {}
 
@@ -95,47 +124,26 @@ class Standings:
         """Most marks recur across a class. Keeping one of each keeps a large class small."""
         return self._marks.setdefault(fingerprint(repr(mark)), mark)
 
-    def _change(self, work: Work) -> str:
-        if work.submission is None:
-            return ""
-        if work.stored is None:
-            return "Handed in, but not graded yet."
-        if work.submission.fingerprint != work.stored.submission:
-            return "The submission has changed since it was graded."
-        if self.master.fingerprint != work.stored.master:
-            return "The master has changed since this was graded."
-        return ""
-
     def _doubts(self, work: Work, stored: Stored, entry: Entry) -> list[str]:
         doubts = [] if work.submission else ["The submission was removed after it was graded."]
-        return doubts + [
-            f"The answer to {q.name} has changed since it was marked. Check its mark or comment."
-            for q in self.master.questions
-            if stored.result.notebooks and stored.outdated.get(q.name) == marking(entry, q)
-        ]
-
-
-def marking(entry: Entry, question: Question) -> list:
-    place = (question.notebook, question.id)
-    return [entry.manual_score.get(place), entry.manual_comment.get(place)]
+        questions = self.master.questions if stored.result.notebooks else ()
+        return doubts + [text for q in questions if (text := doubt(stored, entry, q))]
 
 
 def auto_scores(master: Master, result: Result) -> dict[Place, float | None]:
-    """Each question's automatic score: 0 in a notebook that was not handed in."""
+    """Each question's automatic score: 0 if it has no points, or its notebook is not there."""
     scores = {(book, c.id): c.score for book, cells in result.notebooks.items() for c in cells}
     return {
-        (q.notebook, q.id): scores.get((q.notebook, q.id))
-        if q.notebook in result.notebooks
-        else 0.0
+        q.place: scores.get(q.place) if q.points and q.notebook in result.notebooks else 0.0
         for q in master.questions
     }
 
 
 def _mark(question: Question, result: Result, scores: dict, entry: Entry) -> Mark:
-    place = (question.notebook, question.id)
+    place = question.place
     score = entry.manual_score.get(place, scores[place])
     if score is not None:
-        score += entry.extra_credit.get(place, 0.0)
+        score = min(score, question.points) + entry.extra_credit.get(place, 0.0)
     # The Formgrader takes comments on answer cells, and scores on the tests below them.
     commented = dict.fromkeys([*question.answers, question.id])
     comments = [entry.manual_comment.get((question.notebook, cell)) for cell in commented]

@@ -17,8 +17,9 @@ class Stored:
     grader: str  # and of the code that graded it
     limits: str
     digest: str  # of the result
-    # Each answer that changed after it was marked, with the score and comment that it had then.
+    # Marks by hand that have lost their ground; see `hand_marks`.
     outdated: dict[str, list] = field(default_factory=dict)
+    points: dict[str, float] = field(default_factory=dict)  # what each question was worth
 
 
 def stored_path(course: Course, hw: str, student: str) -> Path:
@@ -41,7 +42,10 @@ def load(path: Path) -> Stored | None:
         return None
     result = record["result"]
     notebooks = {name: tuple(map(_cell, cells)) for name, cells in result["notebooks"].items()}
-    record["result"] = Result(**result | {"notes": tuple(result["notes"]), "notebooks": notebooks})
+    # Without `student_notes`, only a status of review says that some notes are for staff alone.
+    result.setdefault("student_notes", [] if result["status"] == "review" else result["notes"])
+    notes = {key: tuple(result[key]) for key in ("notes", "student_notes")}
+    record["result"] = Result(**result | notes | {"notebooks": notebooks})
     return Stored(**record)
 
 

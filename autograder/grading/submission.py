@@ -14,7 +14,7 @@ from autograder.submission.archives import unpack
 from autograder.submission.find import find_notebooks
 from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline
-from autograder.submission.paths import localise_paths
+from autograder.submission.paths import localise_paths, restore_names
 from autograder.submission.repaired import Repaired
 
 PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)
@@ -36,15 +36,17 @@ def grade_submission(
     submission = unpack(submission)
     found = find_notebooks([Outline(notebook) for notebook in master.notebooks], submission)
     if not found.chosen:
-        return Result("unreadable", tuple(found.notes), {})
+        return Result("unreadable", tuple(found.notes), {}, student_notes=tuple(found.notes))
 
     notebooks, provisional = {}, False
     for notebook in master.notebooks:
         if (candidate := found.chosen.get(notebook.name)) is None:
             continue
+        tests = "\n".join(cell.source for cell in notebook.cells if cell.kind == "test")
+        theirs = restore_names(candidate.repaired, submission.beside(candidate.path), tests)
         files = {
             path: data
-            for path, data in submission.beside(candidate.path).items()
+            for path, data in theirs.items()
             if path in master.editable or not master.clashes(path)
         }
         localise_paths(candidate.repaired, [*master.files, *files])
@@ -62,16 +64,16 @@ def grade_submission(
         by_id = {run.id: run for run in runs}
         cells = tuple(_graded(cell, by_id.get(cell.id)) for cell in candidate.repaired.cells)
         notebooks[notebook.name] = tuple(_with_pictures(cells, master.files | files))
-        doubts = _problems(cells) + _rivals(master, notebook.name, candidate.repaired, cells)
+        doubts = _problems(cells) + _misplaced(master, notebook.name, candidate.repaired, cells)
         lost = [c.id for c in code if c.role == "test" and by_id[c.id].score != c.points]
         if lost and candidate.repaired.answers:
             doubts += _absences(cells)
         prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
-        found.notes[:0] = [prefix + doubt for doubt in doubts]
+        found.questions += [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]
-        found.review |= bool(doubts)
-    status: Status = "review" if found.review else "graded"
-    return Result(status, tuple(found.notes), notebooks, provisional)
+    status: Status = "review" if found.review or found.questions else "graded"
+    notes = (*found.questions, *found.notes)
+    return Result(status, notes, notebooks, provisional, tuple(found.notes))
 
 
 def _code(notebook: MasterNotebook, repaired: Repaired) -> list[engine.Cell]:
@@ -134,19 +136,25 @@ def _absences(cells: tuple[Cell, ...]) -> list[str]:
     return [f"Points were lost, and the code asks for {thing}." for thing in absent]
 
 
-def _rivals(master: Master, name: str, repaired: Repaired, cells: tuple[Cell, ...]) -> list[str]:
-    """Two versions of an answer need a person only if the one that was tested lost points."""
+def _misplaced(master: Master, name: str, repaired: Repaired, cells: tuple[Cell, ...]) -> list[str]:
+    """An answer that is doubled or gone needs a person only if it lost points."""
     scores = {cell.id: cell.score for cell in cells if cell.kind in GRADED}
     lost: set[str] = set()
     answers: tuple[str, ...] = ()
     for question in master.questions:
-        if question.notebook == name and question.kind == "test":
+        if question.notebook == name:
             answers = question.answers or answers
-            if scores[question.id] != question.points:
+            if scores[question.id] is not None and scores[question.id] != question.points:
                 lost.update(answers)
-    return [
+    doubts = [
         f"`{variable}` is defined in {cell} and differently further down, and lost points. "
         "Which version was meant?"
         for cell, variable in repaired.rivals.items()
         if cell in lost
     ]
+    if absent := [cell for cell in repaired.repairs["absent"] if cell in lost]:
+        doubts.append(f"No points for {', '.join(absent)}. Did this student get those problems?")
+    gone = [cell for cell in repaired.lost if cell in lost and cell not in absent]
+    if gone and repaired.unplaced:
+        doubts.append(f"No points for {', '.join(gone)}. Is the answer among their other cells?")
+    return doubts

@@ -14,8 +14,8 @@ LISTED = 20
 
 def summary(course: Course, run: Run) -> list[str]:
     hw, grades = run.master.name, run.grades
-    counts = Counter(grade.status for grade in grades)
-    unchanged = len(grades) - counts["missing"] - len(run.graded)
+    stale = sum(grade.stale for grade in grades)
+    unchanged = sum(g.status != "missing" and not g.stale for g in grades) - len(run.graded)
     done = f"Graded {counted(len(run.graded), 'submission')} for {hw}"
     lines = [f"{done}; {unchanged} unchanged." if unchanged > 0 else f"{done}."]
     if scores := [grade.score for grade in grades if grade.score is not None]:
@@ -27,11 +27,26 @@ def summary(course: Course, run: Run) -> list[str]:
         for student, (before, after) in sorted(run.moved.items())
     ]
     lines += _section(f"Scores that moved ({len(moves)}):", moves, len(moves))
+    aside = Counter(cell for grade in grades for cell in grade.set_aside)
+    title = "Marks by hand that do not count, since the master has no question with their id:"
+    cells = [f"{cell}  {counted(students, 'student')}" for cell, students in aside.items()]
+    lines += _section(title, cells, len(cells))
     flagged = [g for status in ("unreadable", "review") for g in grades if g.status == status]
     lines += _section(f"Need a look ({len(flagged)}):", list(map(_flag, flagged)), LISTED)
 
+    faults = [
+        f"{notebook.name}.ipynb, cell {cell.id}: {cell.marker_fault}"
+        for notebook in run.master.notebooks
+        for cell in notebook.cells
+        if cell.marker_fault
+    ]
+    title = "Faulty markers. Feedback hides what they enclose, but the release may have shown it:"
+    lines += _section(title, faults, len(faults))
+
     lines.append("")
-    if missing := [grade.student for grade in grades if grade.status == "missing"]:
+    if stale:
+        lines.append(f"Still to grade: {counted(stale, 'submission')}")
+    if missing := [g.student for g in grades if g.status == "missing" and not g.stale]:
         more = f" and {len(missing) - LISTED} more" if len(missing) > LISTED else ""
         lines.append(f"Missing ({len(missing)}): {', '.join(missing[:LISTED])}{more}")
     if late := sum(grade.seconds_late > 0 for grade in grades):

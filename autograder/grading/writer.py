@@ -18,7 +18,8 @@ from urllib.parse import quote
 from autograder.course import RECEIPTS, TIMESTAMP, Course
 from autograder.fingerprint import code_fingerprint, fingerprint
 from autograder.grading.autograded import autograded_notebook
-from autograder.grading.standing import Standings, Work, auto_scores
+from autograder.grading.hand_marks import doubt
+from autograder.grading.standing import Standings, Work, auto_scores, read_work
 from autograder.grading.store import Stored, stored_path
 from autograder.grading.table import grades_csv
 from autograder.locks import assignment_lock
@@ -55,15 +56,19 @@ class Writer:
         self.standings = Standings(course, master, ledger)
 
     def publish(self, work: Work) -> Grade:
-        grade, penalties = self.standings.grade(work, self.ledger.entry(work.student))
-        if work.stored is None or work.submission is None:
+        entry = self.ledger.entry(work.student)
+        grade, penalties = self.standings.grade(work, entry)
+        if grade.stale and work.stored:  # or the old page could be sent as this work's feedback
+            shutil.rmtree(self.course.feedback(work.student, self.hw), ignore_errors=True)
+        if grade.stale or work.stored is None or work.submission is None:
             return grade
         result = work.stored.result
         if grade.status == "unreadable":
             self._withdraw(work.student)
         else:
-            scores = auto_scores(self.master, result)
-            self.ledger.write(work.student, grade.timestamp, scores, _blank(result), penalties)
+            scores, blank = auto_scores(self.master, result), _blank(result)
+            doubted = {q.place for q in self.master.questions if doubt(work.stored, entry, q)}
+            self.ledger.write(work.student, grade.timestamp, scores, blank, penalties, doubted)
         try:
             if grade.status != "unreadable":
                 self._autograded(grade, work.submission, work.stored)
@@ -76,6 +81,12 @@ class Writer:
             status = "review" if grade.status == "graded" else grade.status
             return replace(grade, status=status, notes=(note, *grade.notes))
         return grade
+
+    def publish_all(self) -> list[Grade]:
+        students = self.standings.students()
+        grades = [self.publish(read_work(self.course, self.hw, student)) for student in students]
+        self.summarise(grades)
+        return grades
 
     def forget(self, student: str) -> None:
         """Removes what was made from a submission that is no longer there."""
@@ -101,13 +112,13 @@ class Writer:
 
     def _autograded(self, grade: Grade, submission: Submission, stored: Stored) -> None:
         folder = self.course.autograded(grade.student, self.hw)
-        stamp = fingerprint(stored.digest, self.master.fingerprint)
+        stamp = _stamp(stored)
         notebooks = {
             f"{book.name}.ipynb": partial(autograded_notebook, book, cells, stamp)
             for book in self.master.notebooks
             if (cells := stored.result.notebooks.get(book.name))
         }
-        if not all(_has_stamp(folder / name, stamp) for name in notebooks):
+        if not is_autograded(folder, stored):
             shutil.rmtree(folder, ignore_errors=True)
             for name, data in self.master.files.items():
                 write_whole(folder / name, data)
@@ -117,6 +128,7 @@ class Writer:
 
     def _feedback(self, grade: Grade, submission: Submission, stored: Stored) -> None:
         folder = self.course.feedback(grade.student, self.hw)
+        grade = replace(grade, notes=grade.student_notes)
         marks = [(mark.score, mark.comment, mark.by_hand) for mark in grade.marks.values()]
         shown = repr([vars(grade) | {"marks": marks}, stored.digest, self.master.fingerprint])
         stamp = fingerprint(shown, code_fingerprint())
@@ -133,6 +145,16 @@ class Writer:
             if b"\n<!-- " in path.read_bytes()[-50:]:  # ours, for a notebook since renamed
                 path.unlink()
         _copy_receipts(submission, grade, folder)
+
+
+def is_autograded(folder: Path, stored: Stored) -> bool:
+    """Whether a student's folder in autograded/, which follows the gradebook, has this result."""
+    names = [name for name, cells in stored.result.notebooks.items() if cells]
+    return bool(names) and all(_has_stamp(folder / f"{n}.ipynb", _stamp(stored)) for n in names)
+
+
+def _stamp(stored: Stored) -> str:
+    return fingerprint(stored.digest, stored.master)
 
 
 def _blank(result: Result) -> set[tuple[str, str]]:

@@ -42,7 +42,7 @@ def sort_exchange(record: Record) -> Sorted:
 
 
 def _submissions(course: Course) -> list[Path]:
-    if course.setting("ExchangeFactory.collect", None):
+    if course.has_own_exchange("collect"):
         raise CourseError("This course has an exchange of its own. Use `nbgrader collect`.")
     root = course.root / course.setting("Exchange.root", DEFAULT_ROOT)
     inbound = root / course.course_id / "inbound"

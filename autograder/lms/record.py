@@ -91,18 +91,21 @@ class Record:
         """What a TA should know about how the work arrived."""
         if not (current := self.current(student)):
             return []
-        made = self.attempts[student]
         flagged = current.late and current.source == "canvas"
         notes = ["Canvas marks this as late."] if flagged else []
         if current.source == "brightspace" and not current.time:
             notes.append("Brightspace's date could not be read, so lateness is unknown.")
-        if current != made[-1] and made[-1].has_notebook:
-            notes.append("The last attempt came after the deadline, so an earlier one is graded.")
-        elif current != made[-1]:
-            notes.append("The last attempt has no notebook, so an earlier one is graded.")
-        elif len(made) > 1:
-            notes.append(f"The latest of {len(made)} attempts is graded.")
-        return notes
+        return notes + self.which_attempt(student)
+
+    def which_attempt(self, student: str) -> list[str]:
+        """A note, for the student too, if there were several."""
+        made = self.attempts.get(student, [])
+        if len(made) < 2:
+            return []
+        if self.current(student) == made[-1]:
+            return [f"The latest of {len(made)} attempts is graded."]
+        fault = "came after the deadline" if made[-1].has_notebook else "has no notebook"
+        return [f"The last attempt {fault}, so an earlier one is graded."]
 
 
 def other_homeworks_ids(course: Course, hw: str) -> set[str]:

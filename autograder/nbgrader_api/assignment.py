@@ -55,6 +55,7 @@ def _types(cell: MasterCell) -> list[str]:
 
 
 def _sync_cells(db: Connection, assignment: str, notebook_id: str, book: MasterNotebook) -> None:
+    _follow_renamed_tests(db, notebook_id, book)
     wanted = {(cell.id, kind): cell for cell in book.cells for kind in _types(cell)}
     rows = db.execute(CELL.select().filter_by(notebook_id=notebook_id)).all()
     for row in rows:
@@ -83,6 +84,20 @@ def _sync_cells(db: Connection, assignment: str, notebook_id: str, book: MasterN
             source=source,
             checksum=checksum(source, cell.cell_type, cell.nbgrader),
         )
+
+
+def _follow_renamed_tests(db: Connection, notebook_id: str, book: MasterNotebook) -> None:
+    """A test with a new id and the same text keeps its rows, and so its marks by hand."""
+    tests = [cell for cell in book.cells if cell.kind == "test"]
+    ids = {cell.id for cell in book.cells}
+    known = db.execute(SOURCE.select().filter_by(notebook_id=notebook_id)).all()
+    for test in tests:
+        twins = [other for other in tests if other.source == test.source]
+        gone = [row.name for row in known if row.source == test.source and row.name not in ids]
+        if len(twins) == len(gone) == 1 and all(row.name != test.id for row in known):
+            db.execute(
+                CELL.update().filter_by(notebook_id=notebook_id, name=gone[0]).values(name=test.id)
+            )
 
 
 def _cell_type(cell: MasterCell) -> str:

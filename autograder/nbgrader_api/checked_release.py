@@ -1,34 +1,40 @@
-"""Makes `nbgrader generate_assignment`, and the Formgrader's button, release what we would."""
+"""Makes `nbgrader generate_assignment`, and the Formgrader's button, write our release."""
 
 from fnmatch import fnmatchcase
-from typing import Any
 
-import nbformat
-from nbconvert.exporters import NotebookExporter
-from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 
 from autograder.course import Course
-from autograder.nbgrader_api.refusals import reported_by
-from autograder.release.build import Build, build
+from autograder.grading.records import sync_assignment
+from autograder.nbgrader_api.takeover import Takeover
+from autograder.release.build import build
+from autograder.release.folder import released_files, write_release
 from autograder.release.problems import refuse
 
 
-class CheckedRelease(NotebookExporter):
-    """Named by `c.GenerateAssignment.exporter_class`. It is made before the old release goes."""
+class CheckedRelease(Takeover):
+    """Named by `c.GenerateAssignment.exporter_class`.
 
-    def __init__(self, parent: GenerateAssignment, **options: Any) -> None:
-        super().__init__(parent=parent, **options)
-        course = Course(parent.coursedir.root, parent.config)
-        self._builds: dict[str, Build] = {}
-        with reported_by(parent):
-            for hw in course.assignments():
-                if fnmatchcase(hw, parent.coursedir.assignment_id):
-                    self._builds[hw] = build(course, hw)
-                    refuse(course, hw, self._builds[hw].problems)
+    The stock command releases what lies between misspelt markers. It also deletes the old release
+    first, and then fails if a cell was added after grading.
+    """
 
-    def _preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
-        _, resources = super()._preprocess(nb, resources)  # which fills the gradebook
-        names = resources["nbgrader"]
-        built = self._builds[names["assignment"]].files[f"{names['notebook']}.ipynb"]
-        return nbformat.reads(built.decode(), as_version=4), resources
+    @staticmethod
+    def run(converter: GenerateAssignment, course: Course, hw: str) -> None:
+        if course.release(hw).exists() and not converter.force:
+            converter.log.info("%s is left as it was. Add --force.", course.release(hw))
+            return
+        made = build(course, hw)
+        refuse(course, hw, made.problems)
+        if not converter.no_database:
+            sync_assignment(course, hw)
+
+        def is_asked_for(name: str) -> bool:
+            wanted = f"{converter.coursedir.notebook_id}.ipynb"
+            return not name.endswith(".ipynb") or fnmatchcase(name, wanted)
+
+        old = {name: d for name, d in released_files(course, hw).items() if not is_asked_for(name)}
+        new = {name: data for name, data in made.files.items() if is_asked_for(name)}
+        write_release(course, hw, old | new)
+        converter.set_permissions(hw, ".")
+        converter.log.info("Wrote %s.", course.release(hw))

@@ -8,7 +8,7 @@ from nbformat import NotebookNode, v4
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.grading.store import load, stored_path
+from autograder.grading.standing import change, read_work
 from autograder.markers import Markers, course_markers
 from autograder.master import MasterCell
 from autograder.pages import markup
@@ -44,10 +44,11 @@ class ForMarking(Preprocessor):
 def _annotate(nb: NotebookNode, course: Course, resources: dict) -> None:
     """Shows each test whole with its verdicts, and a guide below each answer marked by hand."""
     hw, name = resources["assignment_id"], resources["notebook_id"]
-    books = read_master(course, hw).notebooks
-    originals = {cell.id: cell for book in books if book.name == name for cell in book.cells}
-    stored = load(stored_path(course, hw, resources["student"]))
-    runs = stored.result.cells(name) if stored else {}
+    master, work = read_master(course, hw), read_work(course, hw, resources["student"])
+    originals = {c.id: c for book in master.notebooks if book.name == name for c in book.cells}
+    runs = work.stored.result.cells(name) if work.stored else {}
+    if work.stored and (cause := change(master, work)):
+        resources["stale"] = f"{cause} Autograde it again before you mark it."
     kinds = course_markers(course)
     for index, cell in reversed(list(enumerate(nb.cells))):
         if not (original := originals.get(cell.metadata.get("nbgrader", {}).get("grade_id"))):

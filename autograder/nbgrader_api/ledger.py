@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import Connection, Table, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, select
 
 from autograder.course import Course
 from autograder.locks import gradebook_lock
@@ -41,6 +41,9 @@ class Entry:
     manual_score: dict[Place, float] = field(default_factory=dict)
     extra_credit: dict[Place, float] = field(default_factory=dict)
     manual_comment: dict[Place, str] = field(default_factory=dict)
+    unresolved: set[Place] = field(default_factory=set)  # where the Formgrader asks for a mark
+    # Cells that were marked and have left the master, each with its score if it had one.
+    set_aside: dict[Place, float | None] = field(default_factory=dict)
 
 
 class Ledger:
@@ -71,9 +74,17 @@ class Ledger:
             notebooks = self._submitted_notebooks(db, submission.id)
             for table, columns in BY_HAND.items():
                 for row in self._rows(db, table, notebooks):
+                    place = self._cells[table][row["cell_id"]]
                     for column in columns:
                         if row[column] is not None:
-                            getattr(entry, column)[self._cells[table][row["cell_id"]]] = row[column]
+                            getattr(entry, column)[place] = row[column]
+                    if row.get("needs_manual_grade"):
+                        entry.unresolved.add(place)
+            for row in db.execute(SET_ASIDE.select().filter_by(submission_id=submission.id)):
+                if row.manual_score is not None:
+                    entry.set_aside[row.notebook, row.cell] = row.manual_score
+                elif row.extra_credit or row.manual_comment:
+                    entry.set_aside.setdefault((row.notebook, row.cell))
         return entry
 
     def write(
@@ -83,6 +94,7 @@ class Ledger:
         scores: dict[Place, float | None],
         blank: set[Place],
         penalties: dict[str, float],
+        doubted: set[Place],
     ) -> None:
         with self._transaction() as db:
             put(db, STUDENT, {"id": student})
@@ -100,13 +112,14 @@ class Ledger:
             self._fill(db, COMMENT, notebooks, "auto_comment", comments)
             self._fill(db, GRADE, notebooks, "auto_score", scores)
             unmarked = GRADE.c.auto_score.is_(None) & GRADE.c.manual_score.is_(None)
-            db.execute(
-                GRADE.update()
-                .where(GRADE.c.cell_id.in_(self._cells[GRADE]))
-                .where(GRADE.c.notebook_id.in_(notebooks.values()))
-                .where(GRADE.c.needs_manual_grade != unmarked)
-                .values(needs_manual_grade=unmarked)
-            )
+            self._set_flags(db, list(notebooks.values()), unmarked | self._at(doubted))
+
+    def ask_for_marks(self, student: str, places: set[Place]) -> None:
+        """Has the Formgrader show these marks as needing another look."""
+        with self._transaction() as db:
+            submission = db.scalar(select(SUBMISSION.c.id).filter_by(**self._key(student))) or ""
+            notebooks = self._submitted_notebooks(db, submission)
+            self._set_flags(db, notebooks, GRADE.c.needs_manual_grade | self._at(places))
 
     def withdraw(self, student: str) -> None:
         """Takes away a student's automatic scores, and their rows if nobody has written there."""
@@ -115,9 +128,9 @@ class Ledger:
         if submission is None:
             return
         entry = self.entry(student)
-        entered = (entry.manual_score, entry.extra_credit, entry.manual_comment)
-        if any(entered) or submission.extension or self.set_aside(student):
-            self.write(student, None, {}, set(), {})
+        entered = (entry.manual_score, entry.extra_credit, entry.manual_comment, entry.set_aside)
+        if any(entered) or submission.extension:
+            self.write(student, None, {}, set(), {}, entry.unresolved)
             return
         with self._transaction() as db:
             notebooks = self._submitted_notebooks(db, submission.id)
@@ -125,14 +138,6 @@ class Ledger:
                 db.execute(table.delete().where(table.c.notebook_id.in_(notebooks)))
             db.execute(SUBMITTED_NOTEBOOK.delete().filter_by(assignment_id=submission.id))
             db.execute(SUBMISSION.delete().filter_by(id=submission.id))
-
-    def set_aside(self, student: str) -> dict[Place, float]:
-        """A student's manual scores for cells that have left the master."""
-        own = select(SUBMISSION.c.id).filter_by(**self._key(student))
-        query = SET_ASIDE.select().where(SET_ASIDE.c.submission_id.in_(own))
-        with self._engine.connect() as db:
-            rows = db.execute(query.where(SET_ASIDE.c.manual_score.is_not(None)))
-            return {(row.notebook, row.cell): row.manual_score for row in rows}
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
@@ -166,6 +171,17 @@ class Ledger:
     def _rows(self, db: Connection, table: Table, notebooks: list[str]) -> list[Any]:
         query = table.select().where(table.c.cell_id.in_(self._cells[table]))
         return list(db.execute(query.where(table.c.notebook_id.in_(notebooks))).mappings())
+
+    def _at(self, places: set[Place]) -> ColumnElement[bool]:
+        return GRADE.c.cell_id.in_([key for key, at in self._cells[GRADE].items() if at in places])
+
+    def _set_flags(self, db: Connection, notebooks: list[str], flag: ColumnElement[bool]) -> None:
+        db.execute(
+            GRADE.update()
+            .where(GRADE.c.cell_id.in_(self._cells[GRADE]), GRADE.c.notebook_id.in_(notebooks))
+            .where(GRADE.c.needs_manual_grade != flag)
+            .values(needs_manual_grade=flag)
+        )
 
     def _fill(
         self, db: Connection, table: Table, notebooks: dict[str, str], column: str, values: dict

@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from nbgrader.converters import BaseConverter, NbGraderException
+from nbgrader.converters import NbGraderException
+from nbgrader.exchange import ExchangeError
+from traitlets.config import LoggingConfigurable
 
 from autograder.errors import CourseError, file_error
 
 
+class Refusal(NbGraderException, ExchangeError):
+    """nbgrader's commands end on either of these without a traceback."""
+
+
 @contextmanager
-def reported_by(converter: BaseConverter) -> Iterator[None]:
+def reported_by(app: LoggingConfigurable) -> Iterator[None]:
     try:
         yield
     except (CourseError, OSError) as error:
         message = (file_error(error) if isinstance(error, OSError) else error).message
-        converter.log.error(message)
-        raise NbGraderException(message) from None
+        app.log.error(message)
+        raise Refusal(message) from None

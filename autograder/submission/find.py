@@ -50,7 +50,8 @@ class Candidate:
 @dataclass
 class Found:
     chosen: dict[str, Candidate] = field(default_factory=dict)  # by the master notebook's name
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the student too
+    questions: list[str] = field(default_factory=list)  # for staff alone
     review: bool = False
 
     def doubt(self, note: str) -> None:
@@ -175,7 +176,8 @@ def _choose(outline: Outline, candidates: list[Candidate], found: Found) -> None
     if best.quirks:
         found.notes.append(f"{best.path} was saved with {' and '.join(best.quirks)}; no harm done.")
     if not best.likeness.certain:
-        found.doubt(f"{best.path} has little in common with the master. Is it this homework?")
+        question = f"{best.path} has little in common with the master. Is it this homework?"
+        found.questions.append(question)
     for other in candidates:
         if other is best or (best.likeness.certain and not other.likeness.certain):
             continue

@@ -1,4 +1,4 @@
-"""Points a path on the student's own computer, or on Colab, at the file beside the notebook."""
+"""Lets the code find the files that were handed in, when their paths or names have changed."""
 
 import re
 from dataclasses import replace
@@ -8,6 +8,27 @@ from autograder.submission.repaired import Repaired
 
 PERSONAL = r"(?:[A-Za-z]:|~|/(?:Users|home|content|kaggle|Volumes))[/\\]"
 QUOTED_PATH = re.compile(rf"""(["']){PERSONAL}(?:[^"'\n]{{0,250}}[/\\])?([^"'\n/\\]{{1,250}})\1""")
+# Canvas numbers each file of a second attempt, and so does a browser each second download.
+NUMBERED = re.compile(r"(?P<stem>.+?)(?:-\d{1,3}| ?\(\d{1,3}\))+(?P<suffix>\.[\w.]+)")
+
+
+def restore_names(repaired: Repaired, files: dict[str, bytes], tests: str) -> dict[str, bytes]:
+    """`files`, with `shapes-1.py` as `shapes.py` if the code or the tests use only that name."""
+    modules = [
+        data.decode(errors="replace") for name, data in files.items() if name.endswith(".py")
+    ]
+    code = "\n".join(
+        [tests, *modules, *(c.source for c in repaired.cells if c.cell_type == "code")]
+    )
+    restored = dict(files)
+    for name in sorted(files, key=lambda name: (len(name), name), reverse=True):  # latest first
+        if (numbered := NUMBERED.fullmatch(name)) and name not in code:
+            original = numbered["stem"] + numbered["suffix"]
+            word = re.escape(PurePosixPath(original).name.removesuffix(".py"))
+            if original not in restored and re.search(rf"\b{word}\b", code):
+                restored[original] = restored.pop(name)
+                repaired.repairs["renamed"].append(original)
+    return restored
 
 
 def localise_paths(repaired: Repaired, files: list[str]) -> None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import chain, groupby
 
-from autograder.master import ANSWERS, MasterCell
+from autograder.master import ANSWERS, GRADED, MasterCell
 from autograder.nbgrader_api.checksum import checksum
 from autograder.notebooks import SavedCell
 from autograder.results import Cell
@@ -25,9 +25,8 @@ def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
     master = outline.cells
     pieces = [piece for piece in match(outline, saved) if not _is_leftover(piece, outline)]
     repaired = Repaired()
-    _adopt_written(pieces, master, repaired)
+    _place_strays(pieces, master, repaired)
     in_order = _in_order(pieces)
-    _free_far_copies(pieces, in_order, master, repaired)
 
     # The student's own cells stay under the cell that they followed.
     versions: dict[int, list[Piece]] = defaultdict(list)
@@ -55,7 +54,9 @@ def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
             repaired.cells += _fixed(cell, versions[place], outline, repaired)
         repaired.cells += below[place]
 
+    repaired.unplaced |= any(len(found) > 1 for found in versions.values())
     gather_strays(outline, repaired)
+    _note_absent(master, {place for place in versions if versions[place]}, repaired)
     repaired.cells = [
         replace(cell, id=f"(added {number})") if cell.kind == "scratch" else cell
         for number, cell in enumerate(repaired.cells, 1)
@@ -85,6 +86,22 @@ def _is_unanswered(piece: Piece, cell: MasterCell) -> bool:
     return is_blank(piece.cell.source, cell) or _is_as_released(piece.cell)
 
 
+def _place_strays(pieces: list[Piece], master: tuple[MasterCell, ...], repaired: Repaired) -> None:
+    """A copy that was pasted elsewhere runs where it stands, as a cell of the student's own.
+
+    It may load the data afresh, or have been changed to hold another question's work.
+    """
+    copies = _far_copies(pieces, master)
+    for piece in copies:
+        piece.place = None
+    _adopt_written(pieces, master, repaired)
+    for piece, place in copies.items():
+        if piece.place is None and master[place].cell_type != "code":
+            piece.place = place  # the marker reads both versions together
+        elif piece.place is None and master[place].nbgrader:
+            repaired.repairs["copied"].append(master[place].id)
+
+
 def _adopt_written(pieces: list[Piece], master: tuple[MasterCell, ...], repaired: Repaired) -> None:
     """New cells beside a blank answer are that answer, if a person is to mark it."""
     for place, cell in enumerate(master):
@@ -111,19 +128,15 @@ def _in_order(pieces: list[Piece]) -> set[Piece]:
     return set(runs[-1] if runs else ())
 
 
-def _free_far_copies(
-    pieces: list[Piece], in_order: set[Piece], master: tuple[MasterCell, ...], repaired: Repaired
-) -> None:
-    """A copy that was pasted elsewhere runs where it stands, as a cell of the student's own.
-
-    It may load the data afresh, or have been changed to hold another question's work.
-    """
+def _far_copies(pieces: list[Piece], master: tuple[MasterCell, ...]) -> dict[Piece, int]:
+    """The copies of a cell that stand apart from it, each with that cell's place."""
+    in_order, copies = _in_order(pieces), {}
     runs: dict[int, list[list[Piece]]] = defaultdict(list)
     for place, run in groupby((p for p in pieces if p.place is not None), lambda p: p.place or 0):
         cell = master[place]
         if cell.kind == "setup":
             runs[place].append(list(run))
-        elif cell.kind in ANSWERS and cell.cell_type == "code":
+        elif cell.kind in ANSWERS:
             runs[place].append([piece for piece in run if not _is_unanswered(piece, cell)])
     for place, found in runs.items():
         cell = master[place]
@@ -131,8 +144,8 @@ def _free_far_copies(
         sources = {piece.cell.source.strip() for piece in home if cell.kind != "setup"}
         for piece in chain(*found):
             if piece not in home and piece.cell.source.strip() not in sources:
-                piece.place = None
-                repaired.repairs["copied"] += [cell.id] if cell.nbgrader else []
+                copies[piece] = place
+    return copies
 
 
 def _note(cell: MasterCell, versions: list[Piece], in_order: set[Piece], out: Repaired) -> None:
@@ -143,11 +156,22 @@ def _note(cell: MasterCell, versions: list[Piece], in_order: set[Piece], out: Re
         "headed": any(piece.headed for piece in versions),
         "joined": any(piece.joined for piece in versions),
         "retyped": any(p.retyped or p.cell.cell_type != cell.cell_type for p in versions),
-        "unlabelled": bool(versions) and all(p.cell.grade_id != cell.id for p in versions),
+        "unlabelled": bool(versions) and not any(p.cell.grade_id for p in versions),
     }
     happened["unlabelled"] &= cell.id not in out.repairs["new"]
     for kind in filter(happened.__getitem__, happened):
         out.repairs[kind].append(cell.id)
+
+
+def _note_absent(master: tuple[MasterCell, ...], found: set[int], out: Repaired) -> None:
+    """An answer that is gone with its prompt and its test was most likely added later."""
+    for place, cell in enumerate(master):
+        if cell.id in out.lost:
+            first = place - 1 if place and master[place - 1].kind == "text" else place
+            last = next((n for n in range(place, len(master)) if master[n].kind in GRADED), place)
+            if found.isdisjoint(range(first, last + 1)):
+                out.repairs["missing"].remove(cell.id)
+                out.repairs["absent"].append(cell.id)
 
 
 def _answer(cell: MasterCell, versions: list[Piece]) -> list[Cell]:
@@ -185,6 +209,7 @@ def _fixed(cell: MasterCell, versions: list[Piece], outline: Outline, out: Repai
     ]
     if not edited:
         return [restored]
+    out.unplaced = True
     if cell.nbgrader:
         out.repairs["reset"].append(cell.id)
     elif cell.kind == "setup":  # not locked, so the student was free to change it

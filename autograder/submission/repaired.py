@@ -10,7 +10,8 @@ from autograder.submission.code import defined
 REPAIRS = {
     "restored": "Cells added from the original, as they were not in the notebook",
     "reset": "Edited, and put back as in the original",
-    "missing": "Answer cells that were deleted",
+    "missing": "Answer cells that were not in the notebook",
+    "absent": "Problems that were not in the notebook, which may be an earlier version",
     "unlabelled": "Cells found by content or place, as their labels were lost",
     "joined": "Split, and joined again",
     "copied": "Copied or split, and graded as one",
@@ -20,6 +21,7 @@ REPAIRS = {
     "moved": "Moved, and put back in order",
     "new": "Answered in a new cell",
     "paths": "Read from beside the notebook, as their paths were on another computer",
+    "renamed": "Files given back the name that the code asks for",
     "elsewhere": "Blank, but left to mark, as the answer may be in another cell",
 }
 
@@ -30,6 +32,13 @@ class Repaired:
     repairs: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     rivals: dict[str, str] = field(default_factory=dict)  # answer's id: a name defined twice
     reassigned: set[str] = field(default_factory=set)  # unlocked cells given other values
+    unplaced: bool = False  # the notebook holds work that belongs to no answer that we know of
+
+    @property
+    def lost(self) -> list[str]:
+        """The answers whose cell has gone, and for which nothing else was found."""
+        gone = [*self.repairs["missing"], *self.repairs["absent"]]
+        return [cell.id for cell in self.cells if cell.id in gone and not cell.attempted]
 
     @property
     def answers(self) -> dict[str, str]:

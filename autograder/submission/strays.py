@@ -1,6 +1,7 @@
 """Looks in the student's other cells for the answers that are not in their own."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from autograder.master import ANSWERS, MasterCell
@@ -14,6 +15,7 @@ POINTER = "# The answer is in another cell."
 
 
 def gather_strays(outline: Outline, repaired: Repaired) -> None:
+    repaired.unplaced |= any(_added_cells(repaired.cells))
     for answer in outline.answers:
         index = next(i for i, cell in enumerate(repaired.cells) if cell.id == answer.id)
         names = outline.names[answer.id]
@@ -107,18 +109,23 @@ def _adopt(repaired: Repaired, index: int, others: list[int], names: set[str]) -
 
 
 def _may_be_elsewhere(repaired: Repaired, index: int) -> bool:
-    """Whether the student added the next cell, or prose that answers no task.
+    """Whether the student added the next cell, or prose from just above it onwards.
 
-    Prose further up counts only if the answer's own cell has gone: that may be the cell.
+    If the answer's own cell has gone, any work that has no place may be that cell.
     """
     cells = repaired.cells
-    first = 0 if cells[index].id in repaired.repairs["missing"] else index - 1
-    if any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2]):
+    if cells[index].id in repaired.repairs["missing"] and repaired.unplaced:
         return True
+    return any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2]) or any(
+        number >= index - 1 and cell.cell_type != "code" for number, cell in _added_cells(cells)
+    )
+
+
+def _added_cells(cells: list[Cell]) -> Iterator[tuple[int, Cell]]:
+    """The student's own cells and their places, but for those that answer a task."""
     under_task = False
     for number, cell in enumerate(cells):
         if cell.kind != "scratch":
             under_task = cell.kind == "task"
-        elif number >= first and cell.cell_type != "code" and not under_task:
-            return True
-    return False
+        elif not under_task:
+            yield number, cell

@@ -198,6 +198,29 @@ def answer_deleted(book):
     remove(book, "spread")
 
 
+@fault(CELLS, score=3, status="review")
+def answer_deleted_and_typed_again_under_another_name(book):
+    remove(book, "spread")
+    insert(book, 2, cell("the_range = 11 - 3"))
+
+
+@fault(CELLS, to_mark=0)
+def written_answer_deleted(book):
+    remove(book, "why")
+
+
+@fault(CELLS)
+def written_answer_deleted_and_typed_as_a_comment(book):
+    remove(book, "why")
+    after(book, "mean", cell(f"# {ANSWERS['why']}"))
+
+
+@fault(CELLS)
+def written_answer_deleted_and_typed_inside_the_question(book):
+    remove(book, "why")
+    book["cells"][-1]["source"] = book["cells"][-1]["source"].replace("Why do we", "To add up, we")
+
+
 @fault(CELLS)
 def answer_deleted_and_typed_again(book):
     after(book, "variance", cell(ANSWERS["variance"]))
@@ -412,6 +435,13 @@ def beside_system_litter(book):
 def with_a_module_of_their_own(book):
     put(book, spread="from mine import spread")
     return {"work/hw.ipynb": book, "work/mine.py": "spread = 8"}
+
+
+@fault(FILES)
+def module_and_data_numbered_by_canvas(book):
+    put(book, spread="from mine import spread")
+    module = "spread = int(open('range.txt').read())"
+    return {"hw-1.ipynb": book, "mine-1.py": module, "range (2).txt": "8"}
 
 
 @fault(FILES)

@@ -64,8 +64,7 @@ def test_data_files_count_as_part_of_the_master(course):
     [
         ([graded("a", 1, "pass"), graded("a", 1, "pass")], "2 cells with the id a"),
         ([graded("a", "many", "pass")], "cell 1: its points are 'many'"),
-        ([graded("a", 1, "### BEGIN HIDDEN TESTS\npass")], "never closed"),
-        ([graded("a", 1, "pass\n### END HIDDEN TESTS")], "has no BEGIN HIDDEN TESTS"),
+        ([solution("a", "### BEGIN SOLUTION\npass")], "never closed"),
     ],
 )
 def test_a_broken_master_is_refused(tmp_path, cells, cause):

@@ -5,11 +5,12 @@ import shutil
 from datetime import datetime, timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 
 from autograder import engine
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.grading import writer
+from autograder.grading import standing, writer
 from autograder.grading.pool import local_pool
 from autograder.grading.records import refresh
 from autograder.grading.summary import summary
@@ -24,8 +25,12 @@ from tests.grading.courses import (
     hand_in,
     mark,
     save,
+    solution,
     table,
+    text,
+    written,
 )
+from tests.lms.helpers import run as run_command
 
 
 @pytest.fixture
@@ -213,12 +218,112 @@ def test_a_page_that_cannot_be_made_stops_nobody_else(marked, monkeypatch):
     assert not (marked.feedback("ann", "hw") / "hw.html").exists()
 
 
-def test_a_misspelt_marker_does_not_put_a_hidden_test_in_feedback(course):
+@pytest.mark.parametrize(
+    ("begin", "end"),
+    [
+        ("### BEGIN HIDDEN TEST", "### END HIDDEN TEST"),
+        ("# Start hidden tests", "### END HIDDEN TESTS"),
+        ("### BEGIN HIDDEN TESTS", "### ENd hiden tests"),
+        ("### BEGIN HIDDEN TESTS", ""),
+        ("", "### END HIDDEN TESTS"),
+    ],
+)
+def test_a_faulty_marker_neither_stops_grading_nor_shows_a_hidden_test(course, begin, end):
+    test = f"assert spread > 0\n{begin}\nassert spread * 13 == 104\n{end}"
     hand_in(course, "ann")
-    typo = "### BEGIN HIDDEN TEST\nassert spread == 8\n### END HIDDEN TEST"
-    edit_master(course, lambda cells, at: cells[at("test_spread")].update(source=typo))
-    with pytest.raises(CourseError, match="cell test_spread: .* misspelt marker"):
-        grade(course)
+    hand_in(course, "bob", spread="spread = 9")
+    edit_master(course, lambda cells, at: cells[at("test_spread")].update(source=test))
+    run = grade(course)
+    assert [(g.status, g.score) for g in run.grades] == [("graded", 7), ("graded", 3)]
+    assert "  hw.ipynb, cell test_spread: " in "\n".join(summary(course, run))
+    page = shown(course, "bob")
+    assert "104" not in page and ("spread > 0" in page) == bool(begin)
+
+
+def shown(course, student):
+    page = BeautifulSoup((course.feedback(student, "hw") / "hw.html").read_bytes(), "html.parser")
+    return page.body.text
+
+
+def test_a_mark_never_counts_for_more_than_its_question(marked):
+    edit_master(marked, lambda cells, at: cells[at("why")]["metadata"]["nbgrader"].update(points=2))
+    run = grade(marked)
+    ann = run.grades[0]
+    assert (ann.status, ann.score, ann.max_score, run.moved) == ("review", 9, 9, {"ann": (9.5, 9)})
+    assert "why is marked 2.5, but is worth 2" in ann.notes[0]
+    mark(marked, "ann", "why", 1.5)
+    assert refresh(marked, "hw")[0].status == "graded"
+
+
+def test_a_mark_out_of_other_points_is_flagged_until_it_is_resolved(marked):
+    def worth(points):
+        edit_master(
+            marked, lambda c, at: c[at("why")]["metadata"]["nbgrader"].update(points=points)
+        )
+        return grade(marked).grades[0].notes
+
+    assert worth(30) == ("why was marked out of 3, and is now worth 30. Check its mark.",)
+    assert worth(3) == ()
+    assert worth(6)
+    with open_gradebook(marked) as gradebook:
+        assert gradebook.find_submission("hw", "ann").needs_manual_grade
+    mark(marked, "ann", "why", 2.5)  # as the Resolve button does
+    assert refresh(marked, "hw")[0].notes == ()
+
+
+def rename(old, new, **changes):
+    def change(cells, at):
+        cells[at(old)].update(changes)
+        cells[at(old)]["metadata"]["nbgrader"]["grade_id"] = new
+
+    return change
+
+
+def test_an_override_follows_a_renamed_test(marked):
+    mark(marked, "bob", "test_spread", 2)
+    edit_master(marked, rename("test_spread", "test_range"))
+    run = grade(marked)
+    assert (run.moved, run.grades[1].score, gradebook_scores(marked)["bob"]) == ({}, 5, 5)
+
+
+def test_an_override_that_cannot_follow_is_named_to_staff_alone(marked):
+    mark(marked, "bob", "test_spread", 2)
+    edit_master(marked, rename("test_spread", "test_range", source="assert spread == 8"))
+    run = grade(marked)
+    assert run.moved == {"bob": (5, 3)} and "  test_spread  1 student" in summary(marked, run)
+    assert "test_spread no longer counts" in table(marked)["bob"]["notes"]
+    assert "no longer counts" not in shown(marked, "bob")
+
+
+@pytest.mark.parametrize(("points", "status"), [(2, "review"), (0, "graded")])
+def test_a_problem_added_later_is_not_the_students_doing(marked, points, status):
+    added = [
+        text("## The top\n\nSet `top` to the largest of them."),
+        solution("top", "top = 11"),
+        graded("test_top", points, "assert top == 11"),
+        text("## And why?"),
+        written("why_top", points, "It is the largest."),
+    ]
+    edit_master(marked, lambda cells, at: cells.extend(added))
+    ann = grade(marked).grades[0]
+    assert (ann.status, ann.score, ann.to_mark) == (status, 9.5, 0)
+    page = shown(marked, "ann")
+    assert "may be an earlier version: top, why_top." in page
+    assert "deleted" not in page and "this student" not in page
+
+
+def test_an_extra_worth_no_points_waits_for_no_mark(course):
+    edit_master(course, lambda cells, at: cells[at("why")]["metadata"]["nbgrader"].update(points=0))
+    hand_in(course, "ann")
+    assert [(g.score, g.to_mark) for g in grade(course).grades] == [(7, 0)]
+
+
+def test_export_says_that_another_version_graded_the_work(marked, monkeypatch):
+    assert "version" not in run_command(marked.root, "export", "hw", "--to", "csv")
+    monkeypatch.setattr(standing, "code_fingerprint", lambda: "newer")
+    assert "version of olslib graded 2" in run_command(marked.root, "export", "hw", "--to", "csv")
+    assert "olscourse grade" in table(marked)["ann"]["notes"]
+    assert "olscourse" not in shown(marked, "ann")
 
 
 def test_a_picture_beside_the_notebook_reaches_the_feedback(course):

@@ -14,6 +14,7 @@ from autograder.submission.code import shapes, squeezed
 from autograder.submission.find import find_notebooks
 from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline
+from autograder.submission.paths import restore_names
 from tests.grading.courses import (
     answered,
     cell,
@@ -144,6 +145,33 @@ def test_a_proof_gets_its_first_line_back(tmp_path, top):
     book = answered(released(course), {"proof": f"{top}E[a*X]\n= a*E[X]"})
     source = found(read_master(course, "hw"), book).repaired.cells[0].source
     assert (source.split("\n")[0], source.count("%%")) == ("%%proof line", 1)
+
+
+@pytest.mark.parametrize("cell_type", ["code", "markdown"])
+@pytest.mark.parametrize("keeps_stub", [False, True])
+@pytest.mark.parametrize(("kept", "pasted"), [("q1", "q2"), ("q2", "q1")])
+def test_a_copy_under_another_question_is_its_answer(tmp_path, cell_type, keeps_stub, kept, pasted):
+    cells = [
+        made
+        for name in ("q1", "q2")
+        for made in (
+            text(f"# Question {name}"),
+            cell("model", cell_type, name, grade=True, solution=True, points=1),
+        )
+    ]
+    course = make_course(tmp_path, notebook(cells))
+    book = answered(released(course), {kept: "print(4)"})
+    place = find(book, pasted)
+    twin = book["cells"][find(book, kept)] | {"id": "new", "source": "print(8)"}
+    book["cells"][place + keeps_stub : place + 1] = [twin]
+    answers = found(read_master(course, "hw"), book).repaired.answers
+    assert answers == {kept: "print(4)", pasted: "print(8)"}
+
+
+def test_numbered_files_that_the_code_uses_keep_their_names(course):
+    book = answered(released(course), spread="read('wave-1.csv'), read('wave.csv'), glob('y*')")
+    files = {"wave-1.csv": b"1", "year-1.csv": b"2", "year-2.csv": b"3"}
+    assert restore_names(found(read_master(course, "hw"), book).repaired, files, "") == files
 
 
 def test_blank_work_is_known_after_every_test_is_rewritten(tmp_path):

@@ -60,10 +60,15 @@ class Result:
 class Mark:
     """One student's standing on one `master.Question`."""
 
-    score: float | None  # None while it waits to be marked by hand
+    score: float | None  # None while a written answer waits to be marked
     comment: str = ""  # the marker's
     by_hand: bool = False
     outcomes: tuple[dict[str, Any], ...] = ()
+    undecided: bool = False  # a check left it to a person, and `score` is what it earned so far
+
+    @property
+    def waits(self) -> bool:
+        return self.score is None or self.undecided
 
 
 @dataclass(frozen=True)
@@ -114,4 +119,4 @@ class Grade:
     @property
     def to_mark(self) -> int:
         """How many answers still wait to be marked by hand."""
-        return sum(mark.score is None for mark in self.marks.values())
+        return sum(mark.waits for mark in self.marks.values())

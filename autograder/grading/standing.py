@@ -149,7 +149,10 @@ def _mark(question: Question, result: Result, scores: dict, entry: Entry) -> Mar
     comments = [entry.manual_comment.get((question.notebook, cell)) for cell in commented]
     cell = result.cells(question.notebook).get(question.id)
     outcomes = cell.outcomes if cell else ()
-    return Mark(score, "\n\n".join(filter(None, comments)), place in entry.manual_score, outcomes)
+    by_hand = place in entry.manual_score
+    is_short = not by_hand and (scores[place] or 0.0) < question.points
+    undecided = is_short and any(outcome.get("waits") for outcome in outcomes)
+    return Mark(score, "\n\n".join(filter(None, comments)), by_hand, outcomes, undecided)
 
 
 def handed_in(submission: Submission | None, record: Record) -> datetime | None:

@@ -67,7 +67,11 @@ class Writer:
             self._withdraw(work.student)
         else:
             scores, blank = auto_scores(self.master, result), _blank(result)
-            doubted = {q.place for q in self.master.questions if doubt(work.stored, entry, q)}
+            doubted = {
+                q.place
+                for q in self.master.questions
+                if grade.marks[q.name].undecided or doubt(work.stored, entry, q)
+            }
             self.ledger.write(work.student, grade.timestamp, scores, blank, penalties, doubted)
         try:
             if grade.status != "unreadable":

@@ -46,7 +46,7 @@ def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
 
 
 def standing(question: Question, mark: Mark) -> Standing:
-    if mark.score is None:
+    if mark.score is None or mark.undecided:
         return "waiting"
     if mark.score >= question.points:
         return "full"

@@ -2,6 +2,7 @@
 
 import _imp
 import shutil
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
@@ -316,6 +317,27 @@ def test_an_extra_worth_no_points_waits_for_no_mark(course):
     edit_master(course, lambda cells, at: cells[at("why")]["metadata"]["nbgrader"].update(points=0))
     hand_in(course, "ann")
     assert [(g.score, g.to_mark) for g in grade(course).grades] == [(7, 0)]
+
+
+def test_a_check_that_waits_for_a_person_keeps_its_score_until_it_is_marked(course, monkeypatch):
+    real = engine.run_notebook
+    outcome = {"name": "spread", "status": "partial", "waits": True}
+
+    def undecided(*arguments, **options):
+        return [
+            replace(run, score=1.0, outcomes=[outcome]) if run.id == "test_spread" else run
+            for run in real(*arguments, **options)
+        ]
+
+    monkeypatch.setattr(engine, "run_notebook", undecided)
+    hand_in(course, "ann", why="")
+    assert [(g.score, g.to_mark) for g in grade(course).grades] == [(4, 1)]
+    assert "To be marked" in shown(course, "ann")
+    assert "1 still to mark" in run_command(course.root, "export", "hw", "--to", "csv")
+    with open_gradebook(course) as gradebook:
+        assert gradebook.find_grade("test_spread", "hw", "hw", "ann").needs_manual_grade
+    mark(course, "ann", "test_spread", 1)
+    assert [(g.score, g.to_mark) for g in refresh(course, "hw")] == [(4, 0)]
 
 
 def test_export_says_that_another_version_graded_the_work(marked, monkeypatch):

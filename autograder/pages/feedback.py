@@ -108,6 +108,8 @@ def _standing(question: Question, mark: Mark, work: list[Cell]) -> Standing:
     """A student who wrote anything is told what went wrong, never that they did not try."""
     found = standing(question, mark)
     own = [cell for cell in work if cell.kind != "setup"]
+    if found == "optional" and own and not any(cell.attempted for cell in own):
+        return "blank"
     if found not in ("none", "blank") or not own:
         return found
     if any(cell.attempted for cell in own):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from autograder.master import Question
 from autograder.results import Mark
 
-Standing = Literal["full", "part", "none", "blank", "waiting"]
+Standing = Literal["full", "part", "none", "blank", "waiting", "optional"]
 FAULTS = ("wrong", "partial")
 
 
@@ -46,6 +46,8 @@ def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
 
 
 def standing(question: Question, mark: Mark) -> Standing:
+    if not question.points:
+        return "optional"
     if mark.score is None or mark.undecided:
         return "waiting"
     if mark.score >= question.points:

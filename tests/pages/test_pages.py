@@ -99,6 +99,18 @@ def test_a_reason_says_which_of_several_answers_it_is_about(master):
     assert words(page, "#question-1 .notice") == said
 
 
+@pytest.mark.parametrize("tried, said", [(True, "Not right. Hm."), (False, "Not attempted.")])
+def test_a_question_without_points_never_has_full_marks(tmp_path, tried, said):
+    book = cells()
+    book["test"].metadata["nbgrader"]["points"] = 0
+    master = read_master(write_course(tmp_path, book), "squares")
+    grade = grade_of(0, 0, outcome("wrong", diagnosis="Hm."))
+    page = feedback_page(master, "squares", result_of(master, answer={"attempted": tried}), grade)
+    assert words(page, "#question-1 .badge") == ["optional"] and "Full marks" not in page
+    assert words(page, "#question-1 .notice")[0].startswith(said)
+    assert words(report_page(master, [grade], {}), "#questions td:first-child") == ["Outliers"]
+
+
 def test_a_stub_is_not_attempted_rather_than_an_error(master):
     stub = error("NotImplementedError")
     result = result_of(master, answer={"attempted": False}, test={"outputs": (stub,)})

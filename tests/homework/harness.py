@@ -51,9 +51,9 @@ class Marked:
 
     @property
     def faults(self):
-        """The outcomes that lost marks. Of two with one name, the later counts."""
+        """The outcomes that are not right. Of two with one name, the later counts."""
         latest = {outcome.name: outcome for outcome in self.outcomes}
-        return [outcome for outcome in latest.values() if outcome.earned < outcome.points]
+        return [o for o in latest.values() if o.status not in ("right", "recorded")]
 
     @property
     def mistakes(self):
@@ -165,7 +165,7 @@ def main():
         for problem, entry, marked in wrong_answers(hw):
             print(f"--- {problem.id}: {marked.score:g} of {problem.points:g} {marked.mistakes}")
             print(entry["source"].strip())
-            said = [o.message for o in marked.outcomes if o.earned < o.points]
+            said = [fault.message for fault in marked.faults]
             for message in said:
                 if not any(other != message and other.endswith(message) for other in said):
                     print("  >>", message.replace("\n", "\n    "))

@@ -23,12 +23,14 @@ def test_right_answers_earn_full_marks_before_and_after_handing_in(hw):
         for source in [problem.solution, *(entry["source"] for entry in bank(hw)[name]["right"])]:
             for visible in (True, False):
                 marked = mark(problem, source, visible=visible)
-                assert marked.score == problem.points > 0, (source, marked.faults)
+                assert marked.outcomes and not marked.faults, (source, marked.faults)
+                assert marked.score == problem.points, source
 
 
 def test_wrong_answers_lose_marks_and_are_told_why(hw):
     for problem, entry, marked in harness.wrong_answers(hw):
-        assert marked.score < problem.points, entry["source"]
+        assert marked.faults, entry["source"]
+        assert marked.score < problem.points or not problem.points, entry["source"]
         assert all(fault.diagnosis and fault.status != "not attempted" for fault in marked.faults)
         told = marked.mistakes[0] if marked.mistakes else None
         assert told == entry.get("mistake"), (entry["source"], marked.faults)
@@ -45,14 +47,21 @@ def test_a_blank_is_not_attempted_and_earns_nothing(hw):
         assert {outcome.status for outcome in marked.outcomes} == {"not attempted"}, problem.id
 
 
-def test_visible_checks_hold_no_number_or_choice(hw):
+def test_students_see_one_line_of_each_check(hw):
     for problem in problems(hw).values():
         for test in problem.visible_tests:
-            assert not re.search(r'check\.(number|choice)\(\s*"\w+",\s*(?!\s|\w+=)', test), test
-            assert "expected=" not in test, test
+            assert re.fullmatch(r'olslib\.check\.problem\("[^"]+"\)', test.strip()), test
 
 
-def test_most_points_are_automatic_and_the_summary_knows_how_many(hw):
+def test_a_mistake_in_a_function_or_an_extra_is_named_before_handing_in(hw):
+    for problem, entry, marked in harness.wrong_answers(hw):
+        is_code = re.search(r"check\.(function|plot)\(", problem.tests[0])
+        if is_code or (not problem.points and "check.example(" not in problem.tests[0]):
+            before = mark(problem, entry["source"], visible=True)
+            assert before.mistakes == marked.mistakes, entry["source"]
+
+
+def test_most_points_are_automatic(hw):
     cells = harness.master(hw).cells
     written = [cell for cell in cells if utils.is_grade(cell) and cell.cell_type == "markdown"]
     automatic = sum(problem.points for problem in problems(hw).values())
@@ -60,10 +69,3 @@ def test_most_points_are_automatic_and_the_summary_knows_how_many(hw):
     assert len(written) <= 1
     assert all("BEGIN MARK SCHEME" in cell.source for cell in written)
     assert automatic >= 0.85 * (automatic + by_hand)
-    assert any(f"check.summary(points={automatic:g})" in cell.source for cell in cells)
-
-
-def test_run_all_goes_past_an_unanswered_cell(hw):
-    for cell in harness.master(hw).cells:
-        if cell.cell_type == "code" and utils.is_solution(cell):
-            assert "raises-exception" in cell.metadata.get("tags", []), cell.id

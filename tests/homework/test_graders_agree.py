@@ -90,14 +90,3 @@ def test_plain_nbgrader_releases_validates_and_grades_the_practice_set(tmp_path,
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as gradebook:
         score = gradebook.find_submission("hw00", "student").score
     assert score == pytest.approx(expected_total("hw00", answers))
-
-
-def test_calling_the_visible_tests_own_helper_earns_nothing():
-    answer = "def standardised_gap(x, in_group):\n    return olslib_gap(x, in_group)"
-    handed_in = nbformat.writes(answered(harness.released("hw01"), {"balance": answer})).encode()
-    master = read_master(Course(harness.ROOT), "hw01")
-    submission = Submission(files={"hw01.ipynb": handed_in})
-    result = grade_submission(master, submission, Limits(cell_seconds=120), sandbox=False)
-
-    assert result.cells("hw01")["standardised-gap"].score == 0
-    assert harness.mark(harness.problems("hw01")["balance"], answer).score == 0

@@ -59,38 +59,38 @@ def run_notebook(
     trial = try_master(cells, files, editable, limits, sandbox, hidden_markers)
     student_files = {**trial.theirs, **student_files}
     run = functools.partial(run_to_end, files=files, student_files=student_files, sandbox=sandbox)
-    job = jobs.across(cells, trial.beside, limits, hidden_markers)
-    shown = run(job)
+    across = jobs.across(cells, trial.beside, limits, hidden_markers)
+    shown = run(across)
     reports = [shown.runs.get(position, {}) for position in range(len(cells))]
-    sound = {i: cell for i, cell in enumerate(cells) if i not in shown.problems}
-    lost = [i for i, cell in sound.items() if reports[i].get("score", 0) < cell.points]
+    problems = dict(shown.problems)
+
+    def lost(reason: str) -> list[int]:
+        found = (i for i, report in enumerate(reports) if report.get(reason) and i not in problems)
+        return [i for i in found if reports[i]["score"] < cells[i].points]
 
     # A hidden test that had to wait may have failed only for what later cells changed.
-    if unconfirmed := [i for i in lost if reports[i].get("unconfirmed")]:
-        in_order = run(
-            jobs.without_tests_after(replace(job, shown=False), unconfirmed[-1]), earlier=shown
-        )
+    if unconfirmed := lost("unconfirmed"):
+        job = jobs.without_tests_after(replace(across, shown=False), max(unconfirmed))
+        in_order = run(job, earlier=shown)
         for i in unconfirmed:
             if in_order.score(i) > reports[i]["score"]:
                 reports[i] = _rescored(reports[i], in_order.runs[i])
-                lost.remove(i)
 
     # Some tests cannot work in the judge at all, and others not with this student's answer.
-    own = [i for i, cell in sound.items() if cell.id in trial.beside]
-    hindered = [i for i in lost if reports[i].get("obstacles") and i not in own]
-    if own or hindered:
+    beside = [i for i, cell in enumerate(cells) if cell.id in trial.beside and i not in problems]
+    hindered = lost("obstacles")
+    if beside or hindered:
         job = jobs.beside(cells, limits, hidden_markers)
-        together = run(jobs.without_tests_after(job, max(own + hindered)), earlier=shown)
-        for i in own:
+        together = run(jobs.without_tests_after(job, max(beside + hindered)), earlier=shown)
+        for i in beside:
             reports[i] = _rescored(reports[i], together.runs.get(i, {}))
-            if i in together.problems:
-                shown.problems[i] = together.problems[i]
         for i in hindered:
             if together.score(i) > reports[i]["score"]:
                 reports[i] = _for_review(reports[i], together.runs[i])
-    return [
-        _cell_run(cell, reports[i], shown.problems.get(i), limits) for i, cell in enumerate(cells)
-    ]
+        for i, kind in together.problems.items():
+            if i in beside or cells[i].role != "test":
+                problems.setdefault(i, kind)
+    return [_cell_run(cell, reports[i], problems.get(i), limits) for i, cell in enumerate(cells)]
 
 
 def _rescored(shown: dict[str, Any], unshown: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ POINT = "class Point:\n    def __init__(self, x): self.x = x\n    def __eq__(sel
 BAN = "from unittest.mock import patch\nwith patch('math.sqrt', side_effect=ValueError):\n    "
 SILENT = "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as out: f()\n"
 
-# A test, a right answer and a wrong one. In the judge, the second half would pass both.
+# A test, a right answer and a wrong one. In the judge, those from "inequality" on would pass both.
 CASES = {
     "equality": ("assert Point(1) == Point(1)", f"{POINT}self.x == p.x", f"{POINT}False"),
     "subclass": ("class B(A): pass\nassert B().n == 1", "class A: n = 1", "class A: n = 2"),
@@ -30,6 +30,17 @@ CASES = {
         "def f():\n    global calls\n    calls += 1",
         "def f():\n    global calls\n    calls += 2",
     ),
+    "deep copy": (
+        "x = [[1]]\nassert f(x)[0] is not x[0]",
+        "from copy import deepcopy as f",
+        "f = list",
+    ),
+    "own list": (
+        "a, b = Bag(), Bag()\na.items.append(1)\nassert b.items == []",
+        "class Bag:\n    def __init__(self): self.items = []",
+        "class Bag: items = []",
+    ),
+    "source": ("assert 'sum' not in _i", "x = 1 + 2", "x = sum([1, 2])"),
     "copy": (
         "import numpy as np\nx = np.ones(2)\nassert not np.shares_memory(f(x), x)",
         "f = lambda x: x.copy()",

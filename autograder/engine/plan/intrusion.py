@@ -1,13 +1,14 @@
 """Spots a test that changes or watches its own process, in order to test the code in it.
 
 Such a test must run beside the student's code. Trying it on the master's answer would not show
-this: a test that bans `np.mean`, or expects nothing to be printed, passes whatever another process
-does.
+this: a test that bans `np.mean`, or expects nothing to be printed, or expects a result to be a
+copy, passes whatever another process does.
 """
 
 import ast
 import builtins
 import re
+from dataclasses import dataclass
 
 from autograder.engine.plan import names
 
@@ -16,28 +17,40 @@ LIBRARIES = {"__main__", "builtins", "gc", "inspect", "logging", "matplotlib", "
 LIBRARIES |= {"pathlib", "pylab", "signal", "sys", "tempfile", "tracemalloc", "warnings"}
 TOOLS = re.compile(
     r"patch|MonkeyPatch|redirect_std\w+|capture_output|\w*[wW]arn(s\w*|ings)|assert\w*Logs"
-    r"|\w*shares?_memory|errstate|seterr|get_ipython|__builtins__"
+    r"|errstate|seterr|__builtins__|get_ipython|_i+|_ih|_oh|In|Out"
+    r"|\w*shares?_memory|assertIsNot|assert_is_not"
 )
-FILE_MODES = re.compile(r"[rbt]*[wax+][bt+]*")
+WRITING = re.compile(r"[rbt]*[wax+][bt+]*")  # the modes of `open`
 
 
-def intrudes(statement: ast.stmt, libraries: dict[str, str], theirs: set[str]) -> bool:
-    """`theirs` are the names that the master's answers depend on."""
-    altered = names.changes_in_place(statement) & (theirs | libraries.keys())
-    rebound = names.names_in(ast.unparse(statement)).binds & theirs & vars(builtins).keys()
-    nodes = ast.walk(statement)
-    return bool(altered or rebound) or any(_intrudes(node, libraries, theirs) for node in nodes)
+@dataclass(frozen=True)
+class Context:
+    libraries: dict[str, str]  # the full name of each thing imported
+    needed: set[str]  # names that the master's answers read, or define as functions
+    results: set[str]  # names that hold the answers, or what tests have got from them
 
 
-def _intrudes(node: ast.AST, libraries: dict[str, str], theirs: set[str]) -> bool:
+def intrudes(statement: ast.stmt, context: Context) -> bool:
+    theirs = context.needed | context.results | context.libraries.keys()
+    altered = names.changes_in_place(statement) & theirs
+    rebound = names.names_in(ast.unparse(statement)).binds & context.needed & vars(builtins).keys()
+    return bool(altered or rebound) or any(_intrudes(n, context) for n in ast.walk(statement))
+
+
+def _intrudes(node: ast.AST, context: Context) -> bool:
     match node:
         case ast.Name(id=name, ctx=ast.Del()):
-            return name in theirs
+            return name in context.needed
         case ast.Name(id=name):
-            parts = libraries.get(name, "").split(".")
+            parts = context.libraries.get(name, "").split(".")
             return parts[0] in LIBRARIES or any(map(TOOLS.fullmatch, [name, *parts]))
         case ast.Attribute(attr=name):
             return bool(TOOLS.fullmatch(name))
-        case ast.Call(func=ast.Name(id="open"), args=[_, ast.Constant(value=str(mode)), *_]):
-            return bool(FILE_MODES.fullmatch(mode))
+        case ast.Compare(ops=[ast.IsNot()], comparators=[other]):
+            return not isinstance(other, ast.Constant)
+        case ast.Call(func=ast.Name(id="id")):
+            return True
+        case ast.Call(func=ast.Name(id="open"), args=[_, *rest], keywords=keywords):
+            modes = [*rest[:1], *(keyword.value for keyword in keywords if keyword.arg == "mode")]
+            return any(WRITING.fullmatch(str(getattr(mode, "value", ""))) for mode in modes)
     return False

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from autograder.engine.job import Preloads, Statement, Step
 from autograder.engine.plan import names
 from autograder.engine.plan.compiling import compiled, hidden_lines
-from autograder.engine.plan.intrusion import intrudes
+from autograder.engine.plan.intrusion import Context, intrudes
 from autograder.engine.plan.names import DEFINITIONS, GENERATORS, GLOBAL_RNG, IMPORTS
 from autograder.engine.plan.preloads import preloads
 from autograder.engine.types import Cell
@@ -187,21 +187,10 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
 
     everything = [line for cell in lines.values() for line in cell]
     answers = [line for cell in of("answer") for line in cell]
-    functions = _bound([line for line in answers if isinstance(line.node, DEFINITIONS)])
-    helpers = {name: line.node for name, line in reader.functions.items() if name not in functions}
     needed = set().union(*map(_free, of("answer"))) - set(reader.libraries) - {GLOBAL_RNG}
     tests = {cell.id: lines[cell.id] for cell in cells if cell.role == "test"}
-    plain = {key for key, test in tests.items() if not _only_checks(test, reader.libraries)}
-    intrusive = {
-        key
-        for key in plain
-        for line in tests[key]
-        if line.binds & (functions | reader.volatile)
-        or any(
-            intrudes(node, reader.libraries, needed | functions)
-            for node in [line.node, *(helpers[name] for name in line.reads & helpers.keys())]
-        )
-    }
+    plain = {key: test for key, test in tests.items() if not _only_checks(test, reader.libraries)}
+    intrusive = _intrusive(plain, answers, needed, reader)
     order = [lines[cell.id] for cell in cells]
     shortcuts = {
         cell.id: shortcut
@@ -211,6 +200,24 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     setup = [line.node for cell in of("setup") for line in cell]
     sets = map(frozenset, (_bound(everything), needed, plain, intrusive))
     return Plan(steps, shortcuts, preloads(setup, cells, markers), *sets)
+
+
+def _intrusive(
+    tests: dict[str, list[Line]], answers: list[Line], needed: set[str], reader: Reader
+) -> set[str]:
+    functions = _bound([line for line in answers if isinstance(line.node, DEFINITIONS)])
+    helpers = {name: line.node for name, line in reader.functions.items() if name not in functions}
+    context = Context(reader.libraries, needed | functions, _bound(answers) - set(reader.libraries))
+    found = set()
+    for key, test in tests.items():
+        for line in test:
+            nodes = [line.node, *(helpers[name] for name in line.reads & helpers.keys())]
+            replaces = line.binds & (functions | reader.volatile)
+            if replaces or any(intrudes(node, context) for node in nodes):
+                found.add(key)
+            if line.reads & context.results and isinstance(line.node, ast.Assign):
+                context.results.update(line.binds)
+    return found
 
 
 def _only_checks(test: list[Line], libraries: dict[str, str]) -> bool:

@@ -45,7 +45,7 @@ class Student:
 
     def run(self, source: str) -> bool:
         """Run a cell, and say whether it met a missing name or called a stub."""
-        error = self.shell.run_cell(source).error_in_exec
+        error = self.shell.run_cell(source, store_history=True).error_in_exec
         self._out_of_memory |= isinstance(error, MemoryError)
         if isinstance(error, NotImplementedError):
             return len(describe(error)) > 2  # otherwise the cell is itself the stub
@@ -57,7 +57,7 @@ class Student:
             mock.patch.object(self.shell, "forgiving", False),
             mock.patch.object(warnings, "showwarning"),
         ):
-            result = self.shell.run_cell(source)
+            result = self.shell.run_cell(source, store_history=True)
         result.raise_error()
         return None if recorder.stderr.used or recorder.errors else repr(result.result)
 

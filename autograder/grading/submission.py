@@ -11,7 +11,7 @@ from autograder.notebooks import MAX_BYTES
 from autograder.pages.markup import pictures_in
 from autograder.results import Cell, Result, Status
 from autograder.submission.archives import unpack
-from autograder.submission.find import find_notebooks
+from autograder.submission.find import Found, find_notebooks
 from autograder.submission.folder import Submission
 from autograder.submission.outline import Outline
 from autograder.submission.paths import localise_paths, restore_names
@@ -56,7 +56,7 @@ def grade_submission(
             master.files,
             limits,
             sandbox,
-            student_files=files,
+            student_files=files | _notebooks(master, found, submission),
             editable=master.editable,
             hidden_markers=master.hidden_markers,
         )
@@ -74,6 +74,15 @@ def grade_submission(
     status: Status = "review" if found.review or found.questions else "graded"
     notes = (*found.questions, *found.notes)
     return Result(status, notes, notebooks, provisional, tuple(found.notes))
+
+
+def _notebooks(master: Master, found: Found, submission: Submission) -> dict[str, bytes]:
+    """The student's notebooks, if the master's code reads one, as it can under nbgrader."""
+    code = [c.source.encode() for b in master.notebooks for c in b.cells if c.cell_type == "code"]
+    code += [data for name, data in master.files.items() if name.endswith(".py")]
+    if not any(b"ipynb" in source for source in code):
+        return {}
+    return {f"{name}.ipynb": submission.files[own.path] for name, own in found.chosen.items()}
 
 
 def _code(notebook: MasterNotebook, repaired: Repaired) -> list[engine.Cell]:

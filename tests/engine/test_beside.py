@@ -40,6 +40,11 @@ CASES = {
         "class Bag:\n    def __init__(self): self.items = []",
         "class Bag: items = []",
     ),
+    "unnamed": (
+        "import doctest\nassert not doctest.testmod().failed",
+        "def f(): '>>> 1\\n1'",
+        "def f(): '>>> 1\\n2'",
+    ),
     "source": ("assert 'sum' not in _i", "x = 1 + 2", "x = sum([1, 2])"),
     "copy": (
         "import numpy as np\nx = np.ones(2)\nassert not np.shares_memory(f(x), x)",
@@ -66,6 +71,12 @@ def test_only_that_test_leaves_the_judge():
         graded("assert close(x, math.sqrt(1))"),
     )
     assert scores(runs) == [1, 0] and printed(runs[2]) == "seen\n"
+
+
+def test_a_test_may_reach_the_answer_through_a_helper_module():
+    helper = b"import __main__\ndef check(): assert getattr(__main__, 'x', 1) == 1"
+    cells = [answer("x = 2", master="x = 1"), graded("import helper\nhelper.check()")]
+    assert scores(run(*cells, files={"helper.py": helper})) == [0]
 
 
 def test_a_missing_package_fails_the_test():

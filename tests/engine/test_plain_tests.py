@@ -249,10 +249,10 @@ def test_files_and_modules():
         ("import warnings\nwarnings.warn('careful')", 2),
     ],
 )
-@pytest.mark.parametrize("prelude", ["", "import sys; sys.flags"], ids=["judge", "beside"])
+@pytest.mark.parametrize("prelude", ["x", "import sys; sys.flags"], ids=["judge", "beside"])
 def test_scoring(source, score, prelude):
     source = source if source.startswith("%%") else f"{prelude}\n{source}"
-    assert scores(run(graded(source, points=2))) == [score]
+    assert scores(run(answer("x = 1"), graded(source, points=2))) == [score]
 
 
 def test_credit_above_the_points_is_for_a_person_to_look_at():

@@ -54,7 +54,7 @@ def test_without_fork_or_confinement_a_runaway_is_stopped(monkeypatch):
 def test_waiting_for_a_busy_core_is_charged_to_neither_process():
     """Each cell needs a third of its limit, and gets a sixth of a core."""
     work = f"import os\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n{computing(0.2)}"
-    cells = [answer(work, master=""), graded(work)]
+    cells = [answer(f"{work}\nx = 1", master="x = 1"), graded(f"{work}\nassert x")]
     with ThreadPoolExecutor(6) as threads:
         everyone = list(threads.map(lambda _: run(*cells, cell_seconds=0.6), range(6)))
     assert [(scores(runs), problems(runs)) for runs in everyone] == [([1], {})] * 6

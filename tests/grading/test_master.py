@@ -1,6 +1,7 @@
 """Reading masters."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -93,6 +94,14 @@ def test_a_test_that_cannot_work_in_the_judge_runs_beside_the_answer(tmp_path):
     ]
     result, scores = graded_against(tmp_path, cells, lambda b: answered(b, {"same": right}))
     assert (result.status, scores) == ("graded", [1, 0])
+
+
+def test_a_test_can_read_the_notebook_itself(tmp_path):
+    reads = "assert 'cumsum' not in open('hw.ipynb').read().replace(\"'cumsum'\", '')"
+    cells = [solved("total", "total = 1"), graded("test", 1, reads)]
+    for source, score in [("total = 1", 1), ("total = cumsum = 1", 0)]:
+        change = partial(answered, answers={"total": source})
+        assert graded_against(tmp_path, cells, change)[1] == [score]
 
 
 def test_answers_in_other_cells_reach_everything_that_needs_them(tmp_path):

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from autograder.engine.plan import names
 
 # Libraries whose state belongs to a process, or that look inside one.
-LIBRARIES = {"__main__", "builtins", "gc", "inspect", "logging", "matplotlib", "mock", "os"}
-LIBRARIES |= {"pathlib", "pylab", "signal", "sys", "tempfile", "tracemalloc", "warnings"}
+LIBRARIES = {"__main__", "builtins", "doctest", "gc", "inspect", "logging", "matplotlib", "mock"}
+LIBRARIES |= {"os", "pathlib", "pylab", "signal", "sys", "tempfile", "tracemalloc", "warnings"}
 TOOLS = re.compile(
     r"patch|MonkeyPatch|redirect_std\w+|capture_output|\w*[wW]arn(s\w*|ings)|assert\w*Logs"
     r"|errstate|seterr|__builtins__|get_ipython|_i+|_ih|_oh|In|Out"

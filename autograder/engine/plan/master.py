@@ -191,6 +191,7 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     tests = {cell.id: lines[cell.id] for cell in cells if cell.role == "test"}
     plain = {key: test for key, test in tests.items() if not _only_checks(test, reader.libraries)}
     intrusive = _intrusive(plain, answers, needed, reader)
+    intrusive |= plain.keys() & _unconnected(tests, steps)
     order = [lines[cell.id] for cell in cells]
     shortcuts = {
         cell.id: shortcut
@@ -217,6 +218,18 @@ def _intrusive(
                 found.add(key)
             if line.reads & context.results and isinstance(line.node, ast.Assign):
                 context.results.update(line.binds)
+    return found
+
+
+def _unconnected(tests: dict[str, list[Line]], steps: dict[str, Step]) -> set[str]:
+    """Tests that name nothing of the student's. They find it another way, as `doctest` does."""
+    theirs = set().union(*(step.cedes for step in steps.values()))
+    found = set(tests)
+    for key, test in tests.items():
+        for line in test:
+            if line.reads & theirs:
+                theirs |= line.binds | line.changes
+                found.discard(key)
     return found
 
 

@@ -4,6 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
 from nbformat import NotebookNode
 
@@ -53,12 +55,20 @@ def _summary_call(cell: NotebookNode) -> str | None:
 
 
 def _outline(notebook: NotebookNode) -> list[tuple]:
-    """What `olslib.check.summary.Graded` holds, for each cell that is graded."""
+    """Each problem's heading, its anchor and its graded cells."""
     outline = []
-    for heading, cell in under_headings(notebook.cells):
-        meta = grading(cell)
-        if meta.get("grade") or meta.get("task"):
-            kind = "task" if meta.get("task") else "manual" if meta.get("solution") else "test"
-            name = meta["grade_id"]
-            outline.append((heading or name, kind, name, digest(cell.source), cell_points(cell)))
+    for heading, section in groupby(under_headings(notebook.cells), key=itemgetter(0)):
+        cells = [cell for _, cell in section]
+        graded = [_graded(cell) for cell in cells if any(map(grading(cell).get, ("grade", "task")))]
+        # JupyterLab misses a heading's own anchor if it has an R², or is open in another tab too.
+        anchor = f"cell-id={cells[0].id}" if "id" in cells[0] else heading.replace(" ", "-")
+        if graded:
+            outline.append((heading or "Questions", anchor, graded))
     return outline
+
+
+def _graded(cell: NotebookNode) -> tuple:
+    """What `olslib.check.summary.Graded` holds."""
+    meta = grading(cell)
+    kind = "task" if meta.get("task") else "manual" if meta.get("solution") else "test"
+    return kind, meta["grade_id"], digest(cell.source), cell_points(cell)

@@ -1,6 +1,7 @@
 """The summary's table: a row a problem, and the totals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
@@ -32,6 +33,7 @@ class Part:
 class Row:
     heading: str
     parts: list[Part]
+    anchor: str = ""
 
     @property
     def title(self) -> str:
@@ -53,15 +55,14 @@ class Row:
         worth, earned, waiting = _worth(self.parts), _earned(self.parts), _waiting(self.parts)
         if not worth:
             return "optional"
-        if waiting == worth:
+        if waiting and not earned:
             return f"? of {worth:g}"
         return f"{earned:g}{' + ?' if waiting else ''} of {worth:g}"
 
 
-@dataclass(frozen=True, repr=False)
 class Summary:
-    rows: list[Row]
-    linked: bool
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self.rows = list(rows)
 
     def totals(self) -> list[str]:
         parts = [part for row in self.rows for part in row.parts]
@@ -69,8 +70,8 @@ class Summary:
         unchecked = _worth(parts, "not run")
         to_earn = round(_worth(parts) - _earned(parts) - _waiting(parts) - unchecked, 6)
         amounts = {
-            "Judged after you hand in (?): {:g}.": unjudged,
-            "Marked by a person (?): {:g}.": by_hand,
+            "Answered, and judged after you hand in: {:g}.": unjudged,
+            "To be marked by a person: {:g}.": by_hand,
             "Still to earn: {:g}.": to_earn,
             "Not checked: {:g}. Choose Kernel ▸ Restart Kernel and Run All Cells.": unchecked,
         }
@@ -94,9 +95,10 @@ class Summary:
 
     def _row(self, row: Row) -> str:
         title = escape(row.title)
-        if self.linked:  # JupyterLab names a heading by its text, with hyphens for spaces
-            title = f'<a href="#{escape(row.heading.replace(" ", "-"))}">{title}</a>'
-        cells = [title, "<br>".join(render.badge(*state) for state in row.states), row.points]
+        if row.anchor:
+            title = f'<a href="#{escape(row.anchor)}">{title}</a>'
+        badges = "<br>".join(render.badge(*state) for state in row.states)
+        cells = [title, badges, row.points.replace(" ", "&nbsp;")]
         return "<tr>" + "".join(f'<td style="text-align:left">{c}</td>' for c in cells) + "</tr>"
 
 

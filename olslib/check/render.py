@@ -24,7 +24,7 @@ def card(outcome: Outcome, hints: Sequence[str]) -> str:
 
 
 def badge(words: str, status: Status) -> str:
-    style = f"padding:2px 6px;background:rgba({LOOKS[status][1]},0.2)"
+    style = f"display:inline-block;padding:2px 6px;background:rgba({LOOKS[status][1]},0.2)"
     return f'<span style="{style}">{escape(words)}</span>'
 
 

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from olslib.check import score
@@ -16,7 +15,6 @@ from olslib.notebook.saved import saved_cells
 class Graded(NamedTuple):
     """A cell that carries points. `olscourse release` lists them in the summary's cell."""
 
-    heading: str
     kind: str  # "test", "manual" or "task"
     id: str
     digest: str  # of its text as released
@@ -37,14 +35,12 @@ def summary(*, points: float = 0, outline: Sequence[tuple] = ()) -> Summary | No
         rows = [Row(name, [_part(outcome)]) for name, outcome in score.latest.items()]
         if (rest := round(points - sum(o.points for o in score.latest.values()), 6)) > 0:
             rows.append(Row("Other checks", [Part("not run", rest)]))
-        return Summary(rows, linked=False)
+        return Summary(rows)
     saved = saved_cells()
-    problems = groupby((Graded(*cell) for cell in outline), key=lambda cell: cell.heading)
-    rows = [
-        Row(heading, [part for cell in cells for part in _parts(cell, saved)])
-        for heading, cells in problems
-    ]
-    return Summary(rows, linked=True)
+    return Summary(
+        Row(heading, [part for cell in cells for part in _parts(Graded(*cell), saved)], anchor)
+        for heading, anchor, cells in outline
+    )
 
 
 def _parts(cell: Graded, saved: dict[str, str]) -> Iterator[Part]:

@@ -50,7 +50,7 @@ def test_the_summary_keeps_the_latest_results_and_counts_what_was_not_run(monkey
     evaluate('check.number("c", points=4)')
     summary = check.summary(points=14)
     assert "a: ✓ Right (2 of 2)\nb: ● Answered (? of 3)\nc: ○ Not attempted" in repr(summary)
-    for words in ["2 of 14", "hand in (?): 3", "Still to earn: 4", "Not checked: 5"]:
+    for words in ["2 of 14", "hand in: 3", "Still to earn: 4", "Not checked: 5"]:
         assert words in summary._repr_html_()
 
 

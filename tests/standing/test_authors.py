@@ -5,11 +5,16 @@ import pytest
 from nbformat import v4
 
 from autograder.course import Course
+from autograder.engine import Limits
+from autograder.grading.submission import grade_submission
 from autograder.handout.references import in_master, in_published
+from autograder.reading import read_master
+from autograder.release.answered import answered, model_answers
 from autograder.release.build import build
 from autograder.release.folder import write_release
+from autograder.submission.folder import Submission
 from tests.lms.helpers import run, write
-from tests.release.masters import REPOSITORY, cells, write_course
+from tests.release.masters import REPOSITORY, cells, graded, write_course
 
 
 def test_a_new_master_releases_as_it_stands_and_is_never_overwritten(tmp_path):
@@ -93,3 +98,15 @@ def test_a_link_to_later_homework_is_told_apart(tmp_path):
 def test_our_own_course_has_none():
     assert in_published(REPOSITORY, REPOSITORY.assignments()) == ([], [])
     assert [found for hw in REPOSITORY.assignments() for found in in_master(REPOSITORY, hw)] == []
+
+
+@pytest.mark.parametrize("metadata", [{}, graded("end", locked=True)], ids=["plain", "locked"])
+def test_the_filled_in_summary_is_not_taken_for_a_students_edit(tmp_path, metadata):
+    end = v4.new_code_cell("from olslib import check\ncheck.summary(points=1)", metadata=metadata)
+    course = write_course(tmp_path, cells() | {"end": end})
+    files = build(course, "squares").files
+    assert b"points=1" not in files["squares.ipynb"]
+    master = read_master(course, "squares")
+    files = {name: answered(files[name], model_answers(master.notebooks[0])) for name in files}
+    result = grade_submission(master, Submission(files=files), Limits(), sandbox=False)
+    assert (result.status, list(result.notes)) == ("graded", [])

@@ -27,23 +27,28 @@ RIGHT = {
 
 
 class Kernel:
-    def __init__(self, manager, client):
-        self.manager, self.client = manager, client
+    def __init__(self, client):
+        self.client = client
 
     def send(self, source, cell=None):
         content = {"code": source, "silent": False, "stop_on_error": True}
         message = self.client.session.msg("execute_request", content, metadata={"cellId": cell})
         self.client.shell_channel.send(message)
+        return message["msg_id"]
 
-    def status(self):
-        return self.client.get_shell_msg(timeout=120)["content"]["status"]
+    def statuses(self, *sources):
+        """How cells end that are sent all at once, as Run All sends them."""
+        asked, ended = list(map(self.send, sources)), {}
+        while not ended.keys() >= set(asked):
+            reply = self.client.get_shell_msg(timeout=60)
+            ended[reply["parent_header"]["msg_id"]] = reply["content"]["status"]
+        return [ended[each] for each in asked]
 
     def run(self, source, cell=None):
         """What the cell shows."""
-        self.send(source, cell)
-        asked, shown = self.client.get_shell_msg(timeout=120)["parent_header"]["msg_id"], ""
+        asked, shown = self.send(source, cell), ""
         while True:
-            message = self.client.get_iopub_msg(timeout=120)
+            message = self.client.get_iopub_msg(timeout=60)
             content = message["content"]
             if message["parent_header"].get("msg_id") == asked:
                 shown += " ".join(content.get("data", {}).values()) + content.get("text", "")
@@ -54,7 +59,7 @@ class Kernel:
 @pytest.fixture(scope="module")
 def started():
     manager, client = start_new_kernel()
-    yield Kernel(manager, client)
+    yield Kernel(client)
     client.stop_channels()
     manager.shutdown_kernel(now=True)
 
@@ -65,15 +70,6 @@ def kernel(started):
     started.run("import olslib\nfrom olslib import check\nolslib.notebook.history.runs.clear()")
     started.run(THEOREM)
     return started
-
-
-def test_run_all_goes_past_an_error_but_not_past_an_interruption(kernel):
-    for source in ["1 / 0", "def (", "%%nothing\n1", "done = 1"]:
-        kernel.send(source)
-    assert [kernel.status() for _ in range(4)] == ["error", "error", "error", "ok"]
-    kernel.send("import time; time.sleep(1); raise KeyboardInterrupt")
-    kernel.send("done = 2")
-    assert [kernel.status() for _ in range(2)] == ["error", "aborted"]
 
 
 @pytest.mark.parametrize(
@@ -160,9 +156,9 @@ def test_the_summary_lists_each_problem_and_works_out_the_totals(kernel, release
     shown = kernel.run(released["end"])
     for words in [
         "The checks give you 3 of 10 points so far.",
-        "Judged after you hand in (?): 4.\nMarked by a person (?): 3.",
+        "judged after you hand in: 4.\nTo be marked by a person: 3.",
         "1. A first a<b: ✓ Right (2 of 2)",
-        '<a href="#1.-A-first-a&lt;b-(2-points)">1. A first a&lt;b</a>',
+        '<a href="#cell-id=a-prompt">1. A first a&lt;b</a>',
         "2. Two parts: ✓ Right; ● Answered: c (1 + ? of 5)",
         "3. More: ✓ Right (optional)",
         "4. In words: ✎ Marked by a person (? of 3)",
@@ -181,3 +177,10 @@ def test_the_summary_follows_the_answers_as_the_grader_would(kernel, released):
     kernel.run(released["a-test"])
     kernel.run("a = 7", "answer")
     assert "give you 0 of" in kernel.run(released["end"])
+
+
+# Last, since a kernel refuses cells for a moment after an interruption.
+def test_run_all_goes_past_an_error_but_not_past_an_interruption(kernel):
+    assert kernel.statuses("1 / 0", "def (", "%%nothing\n1", "1") == ["error"] * 3 + ["ok"]
+    interrupted = "import time; time.sleep(1); raise KeyboardInterrupt"
+    assert kernel.statuses(interrupted, "1") == ["error", "aborted"]

@@ -37,7 +37,8 @@ _problems: dict[str, Checks] = {}
 def problem(label: str) -> Score:
     """Check one problem. In a master no numbers are loaded, and the hidden lines do the work."""
     if label not in _problems:
-        return Score([(Outcome(label, "not attempted", 0, 0, _NOT_LOADED, _NOT_LOADED), ())])
+        outcome = Outcome(label, "not attempted", 0, 0, _NOT_LOADED, _NOT_LOADED, "not loaded")
+        return Score([(outcome, ())])
     notebook = sys._getframe(1).f_globals
     # A check looks for the answer among the globals of its caller.
     return total(

@@ -18,7 +18,9 @@ LOOKS: dict[Status, tuple[str, str]] = {
 
 def card(outcome: Outcome, hints: Sequence[str]) -> str:
     title, _ = LOOKS[outcome.status]
-    heading = f"<b>{title}</b> · <code>{escape(outcome.name)}</code> · {_points(outcome)}"
+    heading = f"<b>{title}</b> · <code>{escape(outcome.name)}</code>"
+    if outcome.points:
+        heading += f" · {_points(outcome)}"
     ladder = "" if outcome.status == "right" else _ladder(hints)
     return box(outcome.status, f"<div>{heading}</div><div>{_text(outcome.message)}</div>{ladder}")
 
@@ -29,8 +31,6 @@ def badge(words: str, status: Status) -> str:
 
 
 def _points(outcome: Outcome) -> str:
-    if not outcome.points:
-        return "optional"
     unit = "point" if outcome.points == 1 else "points"
     if outcome.status == "recorded":
         return f"worth {outcome.points:g} {unit}"

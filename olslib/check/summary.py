@@ -71,8 +71,10 @@ def _scored(run: Run, points: float) -> list[Part]:
     """A test cell's result, by nbgrader's rules if it is no check of ours."""
     if isinstance(run.value, score.Score):
         parts = [_part(outcome) for outcome, _ in run.value.cards]
-        has_numbers = any(part.points for part in parts) or not points
-        return parts if has_numbers else [Part("not run", points)]
+        hidden = round(points - sum(part.points for part in parts), 6)
+        if points and hidden == points:  # the checks' numbers are not loaded
+            return [Part("not run", points)]
+        return [*parts, Part("recorded", hidden)] if hidden > 0 else parts
     if run.error:
         is_blank = run.error in ("NotImplementedError", "NameError")
         return [Part("not attempted" if is_blank else "wrong", points)]

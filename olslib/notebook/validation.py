@@ -9,8 +9,10 @@ FAULTS = {"not attempted": "Not attempted.", "partial": "Partly right.", "wrong"
 
 def report_score(score: Any) -> None:
     for outcome, _ in score.cards:
-        if outcome.points and outcome.status in FAULTS:
-            # Validate fails a cell that writes to stderr, and shows what it wrote.
+        # Validate fails a cell that writes to stderr, and shows what it wrote.
+        if outcome.mistake == "not loaded":
+            print(outcome.message, file=sys.stderr)
+        elif outcome.points and outcome.status in FAULTS:
             print(f"{outcome.name}: {FAULTS[outcome.status]}", file=sys.stderr)
         elif outcome.status == "recorded":
             for stream in (sys.stdout, sys.__stdout__):  # the second is `nbgrader validate`'s own

@@ -24,7 +24,7 @@ def test_a_new_master_releases_as_it_stands_and_is_never_overwritten(tmp_path):
     path = tmp_path / "source/hw08/hw08.ipynb"
     master = path.read_text(encoding="utf-8")
     assert "# Homework 8" in master and "practice" not in nbformat.reads(master, 4).cells[0].source
-    for kind in ["function", "number", "choice", "proof", "example"]:
+    for kind in ["function", "number", "choice", "proof", "example", "samples", "plot"]:
         assert f"check.{kind}(" in master
     assert "has a master already" in run(tmp_path, "new", "hw08", fails=True)
     assert path.read_text(encoding="utf-8") == master

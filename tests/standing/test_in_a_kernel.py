@@ -66,7 +66,7 @@ def started():
 
 @pytest.fixture
 def kernel(started):
-    started.run("%reset -f")
+    started.run("globals().pop('a', None)")
     started.run("import olslib\nfrom olslib import check\nolslib.notebook.history.runs.clear()")
     started.run(THEOREM)
     return started

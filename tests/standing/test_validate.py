@@ -34,9 +34,10 @@ def test_the_command_says_what_became_of_each_answer(tmp_path):
         b=("raise NotImplementedError()", 'check.number("b", points=1)'),
         c=("c = 1", 'check.number("c", 123.456, points=1)'),
         d=("d = 1\nd = 1 / 0", 'check.number("d", 1, points=1)'),
+        e=("e = 1", 'check.problem("whose numbers were deleted")'),
     )
     command = [sys.executable, "-m", "nbgrader", "validate", path]
     said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    for words in ["a: Only its form", "FAILED ON 2", "b: Not attempted.", "c: Not right yet."]:
+    for words in ["a: Only its form", "FAILED ON 3", "b: Not attempted.", "c: Not right yet."]:
         assert words in said
     assert "Partial credit" not in said

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode, v4
+from nbgrader.server_extensions.formgrader.base import BaseHandler
 
 from autograder.course import Course
 from autograder.errors import CourseError
@@ -18,6 +19,15 @@ from autograder.reading import read_master
 
 # nbgrader's template writes these into the page as they are.
 UNESCAPED = ["student", "first_name", "last_name", "notebook_path"]
+
+
+def _end_session(handler: BaseHandler) -> None:
+    """The Formgrader keeps one database session for ever. After one failed save, all would fail."""
+    if gradebook := handler.settings["nbgrader_gradebook"]:
+        gradebook.db.remove()
+
+
+BaseHandler.on_finish = _end_session
 
 
 class ForMarking(Preprocessor):

@@ -38,6 +38,7 @@ def _capture_log(app: Any) -> dict[str, Any]:
     result = STOCK_CAPTURE(app)
     if f"\n{Refusal.__module__}.{Refusal.__name__}: " in result.get("error", ""):
         del result["error"]
+        result["log"] = result.get("log", "").replace(". Run ", ".\nRun ")  # the box does not wrap
     return result
 
 

@@ -4,6 +4,7 @@ import csv
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import nbformat
@@ -15,11 +16,13 @@ from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import text as sql
 
 from autograder.course import Course
+from autograder.deadlines import set_deadline
 from autograder.nbgrader_api.checksum import checksum
 from autograder.nbgrader_api.generate import Generator
 from autograder.nbgrader_api.gradebook import open_gradebook
 from autograder.reading import read_master
 from tests.grading.courses import (
+    answered,
     averages,
     grade,
     gradebook_scores,
@@ -27,6 +30,7 @@ from tests.grading.courses import (
     hand_in,
     make_course,
     mark,
+    released,
     save,
     table,
 )
@@ -131,3 +135,21 @@ def test_the_courses_own_layout_and_editable_files_are_obeyed(tmp_path):
     assert grade(course).grades[0].score == 7
     assert (tmp_path / "marks.db").exists()
     assert (tmp_path / "feedback/hw/ann/hw.html").exists()
+
+
+def test_the_buttons_read_the_exchanges_zone_and_any_path(tmp_path):
+    course = make_course(tmp_path / "what? 100%41", plugged_in=True)
+    course.config.Exchange.update(root=str(tmp_path), timezone="America/Los_Angeles")
+    course.config.ExchangeCollect.before_duedate = True
+    set_deadline(course, "hw", datetime(2027, 1, 15, 20, tzinfo=UTC))
+    for hour, spread in [(11, 8), (13, 9)]:  # an hour before the deadline, and an hour after
+        time = f"2027-01-15 {hour}:00:00.000000 PST"
+        sent = tmp_path / "econometrics" / "inbound" / f"ann+hw+{time}+x"
+        save(sent / "hw.ipynb", answered(released(course), spread=f"spread = {spread}"))
+        save(sent / "timestamp.txt", time)
+        save(sent / "submission_secret.txt", str(hour))
+    directory = CourseDirectory(root=str(course.root), config=course.config)
+    api = NbGraderAPI(directory, config=course.config)
+    assert api.collect("hw")["success"] and api.autograde("hw", "ann")["success"]
+    [row] = api.get_submissions("hw")
+    assert (row["autograded"], row["score"], row["timestamp"]) == (True, 7, "2027-01-15T19:00:00")

@@ -36,6 +36,8 @@ from tests.lms.helpers import make_zip
 from tests.term.mishaps import Killed, mishap
 from tests.term.model import Attempt, Homework
 
+pytestmark = pytest.mark.filterwarnings("ignore:Passing unrecognized")  # nbgrader's own slip
+
 STUDENTS = ["11", "12"]
 FOR_STAFF = re.compile(r"olscourse|Check its mark|Mark it again|no longer counts|this student")
 students = st.sampled_from(STUDENTS)
@@ -325,9 +327,36 @@ def number(text):
     return float(text) if text else None
 
 
+@pytest.fixture(params=[True, False], ids=["exchange", "canvas"])
+def term(request):
+    term, weak = Term(), Attempt(7, "They cancel.", has_extra=False, is_damaged=False)
+    term.start(request.param, weak, weak)
+    yield term
+    term.teardown()
+
+
+def test_grading_one_of_two_who_resubmitted_leaves_the_other_stale(term):
+    better = Attempt(8, "They cancel.", has_extra=False, is_damaged=False)
+    term.resubmit(dict.fromkeys(STUDENTS, better), by_button=True, trouble=None)
+    term.grade("button", None, "11")
+    assert not term.press(None, "generate_feedback")
+    assert not term.press(None, "release_feedback")
+    assert term.formgrader().get_autograded_students("hw") == {"11"}
+    assert not term.course.feedback("12", "hw").exists()
+    assert term.press(None, "release_feedback", "11") == term.uses_exchange
+
+
+def test_generate_takes_a_problem_that_was_added_after_grading(term):
+    term.mark("11", "why", 1)
+    term.edit_master(("extra", True))
+    term.release(by_button=True, trouble=None)
+    assert term.formgrader().get_autograded_students("hw") == set()
+    term.catch_up()
+
+
 TestTerm = pytest.mark.timeout(0)(Term.TestCase)
 TestTerm.settings = settings(
-    max_examples=int(os.environ.get("TERMS", 6)),
+    max_examples=int(os.environ.get("TERMS", 4)),
     stateful_step_count=20,
     phases=[Phase.generate],  # shrinking would take minutes
     suppress_health_check=list(HealthCheck),

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.nbgrader_api.gradebook import open_gradebook
-from tests.browser import jupyter_lab
+from tests.browser import PATIENCE, jupyter_lab
 from tests.grading.courses import grade, hand_in, make_course, mark
 
 pytestmark = [pytest.mark.browser, pytest.mark.timeout(900)]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from .examples import finder
 from .examples.example import Example
-from .examples.model import Model
+from .examples.model import Model, letters_in
 from .kernel import Fact, assume, rules
 from .kernel.errors import IllFormed
-from .kernel.tree import SCALAR, Node, Statement, is_zero, number
-from .search.prover import GLANCE, QUICK, THOROUGH, prove, proves
+from .kernel.operations import needs_of
+from .kernel.tree import SCALAR, Node, Statement, is_zero, number, size
+from .search.prover import GLANCE, QUICK, THOROUGH, prove
 from .syntax.scope import Scope
-from .syntax.spelling import spell
 
 VERIFIED, FALSE, UNVERIFIED, ILL_FORMED = "verified", "false", "unverified", "ill-formed"
 # The prover's effort, then the search's, and how many examples the search may try.
@@ -37,8 +37,8 @@ class Setting:
     def __init__(self, scope: Scope, hypotheses: list[Statement], graded: bool = False) -> None:
         self.scope, self.graded = scope, graded
         implied = [need for fact in hypotheses for need, _ in needs_of(fact)]
-        sizes = [scope.values[spell(index.over)] for index in scope.indices.values()]
-        implied += [Statement(size, ">", number(1)) for size in sizes]
+        ranges = [size(index.over) for index in scope.indices.values()]
+        implied += [Statement(count, ">", number(1)) for count in ranges if count.symbol]
         self.statements = list(dict.fromkeys(hypotheses + implied))
         self.facts = [assume(statement) for statement in self.statements]
         self.conditions = [
@@ -53,18 +53,21 @@ class Setting:
             if need not in self._met:
                 self._met[need] = self._shown(need)
             if (fact := self._met[need]) is None:
-                raise IllFormed(_COMPLAINTS[need.relation], node.column)
+                raise IllFormed(
+                    _COMPLAINTS[node.op if node.op != "inv" or node.shape != SCALAR else "/"],
+                    node.column,
+                )
             found += [fact] if need.left.names else []
         return found
 
     def _shown(self, need: Statement) -> Fact | None:
         def attempt(effort: int) -> Fact | None:
-            first = prove(need, self.conditions, rules.ALL, effort)
-            return first or prove(need, self.facts, rules.ALL, effort)
+            first = prove(need, self.conditions, rules.ALL, effort, pared=False)
+            return first or prove(need, self.facts, rules.ALL, effort, pared=False)
 
         if self.graded and need.relation == ">=":
             return prove(need, self.conditions, rules.FREE | {rules.SQUARES})
-        if fact := attempt(GLANCE):
+        if (fact := attempt(GLANCE)) or need.relation == "exists":
             return fact
         symbols = self.scope.symbols
         refuted = finder.counterexample(need, self.statements, symbols, finder.BRIEF // 3, 30)
@@ -75,7 +78,7 @@ class Setting:
         facts = [*self.facts, *extra]
         statements = [fact.statement for fact in facts]
         for proof, effort, patience in _ROUNDS if patient else _ROUNDS[:-1]:
-            if fact := prove(claim, facts, rules.ALL, proof):
+            if fact := prove(claim, facts, rules.ALL, proof, pared=False):
                 return Verdict(VERIFIED, fact=fact)
             model = finder.counterexample(claim, statements, self.scope.symbols, effort, patience)
             if model:
@@ -88,12 +91,8 @@ class Setting:
         )
 
     def is_contradictory(self) -> bool:
-        return proves(
-            Statement(number(0), ">", number(0)),
-            self.statements,
-            rules.FREE | {*rules.CITED},
-            QUICK // 4,
-        )
+        absurd = Statement(number(0), ">", number(0))
+        return bool(prove(absurd, self.facts, rules.FREE | {*rules.CITED}, GLANCE))
 
     def has_example(self) -> bool:
         return any(self.examples([], finder.BRIEF)) or (
@@ -109,35 +108,23 @@ class Setting:
     def _example(self, model: Model) -> Example:
         nodes = [node for node in self.scope.values.values() if node.symbol]
         shown = [node for node in nodes if node.name in model.values or node.name in model.defined]
-        model.letters = list(dict.fromkeys(model.letters + [n.index for n in shown if n.index]))
+        model.letters = list(dict.fromkeys(model.letters + letters_in(shown)))
         return Example(replace(model, _memo={}), tuple(shown))
 
 
 def is_condition(fact: Statement) -> bool:
     """Whether a hypothesis is a side condition, which needs no citation."""
     about_sizes = all(node.symbol.is_size for node in fact.walk() if node.symbol)
-    signed = fact.relation not in ("=", "uncorrelated") and is_zero(fact.right)
+    signed = fact.relation not in ("=", "uncorrelated", "independent") and is_zero(fact.right)
     return about_sizes or signed
 
 
 _COMPLAINTS = {
-    "!=": "This divides by something that is not known to be non-zero.",
-    "invertible": "This inverts a matrix that is not known to be invertible.",
-    ">": "A correlation needs both variances to be known to be positive.",
-    ">=": "This takes the root of something that is not plainly at least zero.",
+    "/": "This divides by something that is not known to be non-zero.",
+    "inv": "This inverts a matrix that is not known to be invertible.",
+    "corr": "A correlation needs both variances to be known to be positive.",
+    "sqrt": "This takes the root of something that is not plainly at least zero.",
+    "log": "This takes the log of something that is not known to be positive.",
+    "plim": "This limit does not follow, by Slutsky's rules, from the limits that are given.",
+    **dict.fromkeys(("symbol", "let"), "The range of this index is not known to reach so far."),
 }
-
-
-def needs_of(statement: Statement) -> Iterator[tuple[Statement, Node]]:
-    """What must hold for a statement to have a meaning, innermost first."""
-    for node in reversed(list(statement.walk())):
-        if node.op in ("/", "inv"):
-            below = node.args[-1]
-            if below.op != "number" or is_zero(below):
-                relation = "!=" if below.shape == SCALAR else "invertible"
-                yield Statement(below, relation, number(0, below.shape)), node
-        elif node.op == "sqrt":
-            yield Statement(node.args[0], ">=", number(0)), node
-        elif node.op == "corr":
-            for arg in node.args:
-                yield Statement(replace(node, op="var", args=(arg,)), ">", number(0)), node

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cache
 
 from .kernel.errors import IllFormed, UnsizedIdentity
-from .kernel.shapes import relate
 from .kernel.tree import FLIPPED
 from .setting import ILL_FORMED, VERIFIED, Setting, Verdict
 from .syntax.declarations import Declarations, read_declarations
 from .syntax.reader import RELATIONS, read_expression, read_statements
+from .syntax.shapes import relate
 
 CONTEXTS = {
     "population": """

@@ -12,14 +12,15 @@ from .display.report import Part, Report
 from .display.summary import theorem_html
 from .examples.example import Example
 from .examples.finder import BRIEF
-from .kernel import rules
+from .kernel import assume, rules
 from .kernel.errors import IllFormed, TheoremError
+from .kernel.operations import needs_of
 from .kernel.tree import Statement
 from .marking.checker import Checker
 from .marking.grounds import Grounds
 from .marking.progress import Progress, needed_for
-from .search.prover import THOROUGH, prove, proves
-from .setting import FALSE, Setting, is_condition, needs_of
+from .search.prover import THOROUGH, prove
+from .setting import FALSE, Setting, is_condition
 from .syntax.declarations import Declarations, Named, read_declarations
 from .syntax.latex import statement_latex
 from .syntax.script import Step, read_steps
@@ -53,7 +54,8 @@ def _loses_meaning(named: Named, hypotheses: list[Named], without: frozenset[str
         s for h in hypotheses if h.name in without for s in h.statements if is_condition(s)
     ]
     return before != kept and any(
-        proves(need, before, rules.ALL) and not proves(need, kept, rules.ALL)
+        prove(need, [*map(assume, before)], rules.ALL)
+        and not prove(need, [*map(assume, kept)], rules.ALL)
         for statement in named.statements
         for need, _ in needs_of(statement)
     )

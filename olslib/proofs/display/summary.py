@@ -67,8 +67,10 @@ def _symbols(declared: Declarations) -> list[tuple[str, str, str]]:
 
 
 def _kind(node: Node) -> str:
+    if node.symbol and node.symbol.binary:
+        return "0 or 1"
     if not node.sources:
-        return "data" if node.index else "constant"
+        return "data" if node.subscripts else "constant"
     return (
         "random" if node.name in node.sources else f"function of {', '.join(sorted(node.sources))}"
     )
@@ -76,6 +78,6 @@ def _kind(node: Node) -> str:
 
 def _symbol(node: Node) -> str:
     """The symbol, how to type it where that is not plain, and its shape."""
-    typed = node.name + (f"_{node.index.letter}" if node.index else "")
+    typed = node.name + ("_" + "".join(i.letter for i in node.subscripts)).rstrip("_")
     shape = "" if node.shape == SCALAR else f" ({node.shape[0]}×{node.shape[1]})"
     return f"{maths(latex(node))} {_code(typed) * (len(node.name) > 1)}".rstrip() + words(shape)

@@ -12,8 +12,8 @@ from ..kernel.errors import Budget, GiveUp
 from ..kernel.tree import Node, Statement
 from ..syntax.latex import name_latex, number_latex
 from .matrices import Array, Undefined
-from .model import Model
-from .surd import Exact, Surd
+from .model import Model, letters_in
+from .surd import Exact, Surd, written
 
 _UNBROKEN = "display:inline-block;white-space:nowrap;margin:3px 0"
 
@@ -30,7 +30,7 @@ class Example:
         """The same example with both sides of a statement worked out, where they are defined."""
         if statement is None:
             return replace(self, sides=())
-        letters = [node.index for node in statement.walk() if node.index]
+        letters = letters_in(statement.walk())
         letters = list(dict.fromkeys(self.model.letters + letters))
         model = replace(self.model, letters=letters, budget=Budget(10**6), _memo={})
         try:
@@ -72,7 +72,11 @@ class Example:
         used = {size for node in self.symbols for size in node.shape} | {
             i.over for i in model.letters
         }
-        fixed = [f"{name} = {size}" for name, size in model.sizes.items() if name in used]
+        fixed = [
+            f"{name} = {size}"
+            for name, size in model.sizes.items()
+            if name in used and not name.isdigit()
+        ]
         fixed += [f"{name} = {_cell(value[0])}" for name, value in columns if not _varies(value)]
         fixed += [
             f"{name_latex(f)}({at}) = {_number(v)}"
@@ -93,6 +97,8 @@ class Example:
                 for row in rows
             )
             text = "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + f"</table>{text}"
+            if model.settles:
+                text += "<p>As the sample grows, the first row's probability tends to 1.</p>"
         return f'<div class="proof-example">{text}</div>'
 
     _repr_html_ = html
@@ -106,6 +112,7 @@ class Example:
         lines += [f"{name}({at}) = {value}" for (name, at), value in self.model.functions.items()]
         if len(self.model.chances) > 1:
             lines.insert(0, f"probability = {_plain(np.array(self.model.chances))}")
+            lines += ["the first outcome becomes certain as n grows"] if self.model.settles else []
         return "; ".join(lines)
 
 
@@ -121,8 +128,8 @@ def _number(value: Exact) -> str:
     if not isinstance(value, Surd):
         return number_latex(Fraction(value))
     terms = [
-        number_latex(f) + (rf"\sqrt{{{r}}}" if r > 1 else "")
-        for r, f in sorted(value.parts.items())
+        number_latex(factor) + "".join(written(basis, r"\sqrt{{{}}}", "e^{{{}}}", r"(\log {})"))
+        for basis, factor in sorted(value.parts.items())
     ]
     return " + ".join(terms).replace("+ -", "- ")
 

@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 
 from ..kernel.errors import Budget, GiveUp
-from ..kernel.tree import Statement, Symbol
+from ..kernel.tree import FLIPPED, Statement, Symbol
 from ..search.definitions import definitions
 from .matrices import Array, Undefined, effort, row_reduce
 from .model import Model
@@ -39,7 +39,8 @@ def examples(
             model = drawing.model(trial)
             if _Repair(model, drawing, facts).run() and drawing.respects_declarations(model):
                 if claim:
-                    model.value(claim.difference)
+                    for side in (claim.left, claim.right) if claim.relation in FLIPPED else ():
+                        model.value(side)  # raises if it has none
                 yield model
 
 
@@ -111,7 +112,10 @@ class _Repair:
             if any(self._try(unknowns, wanted, self._solve) for wanted in attempts):
                 return True
         kept = [fact, *holding]
-        return any(self._try([name], kept, self._stretch) for name in self._involved(fact))
+        names = [name for name in self._involved(fact) if name not in self.drawing.binary]
+        if any(self._try([name], kept, self._stretch) for name in names):
+            return True
+        return bool(self.drawing.binary) and self._settle(fact) and self.model.holds(fact)
 
     def _try(self, names: list[str], equations: list[Statement], method: Callable) -> bool:
         """Keep the values that a method proposes if they satisfy the equations."""

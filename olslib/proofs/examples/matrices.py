@@ -7,14 +7,14 @@ import numpy as np
 
 from ..kernel.errors import GiveUp
 from ..kernel.polynomial import ratio
-from .surd import Exact, Surd, reciprocal, square_root
+from .surd import Exact, Surd, exponential, logarithm, reciprocal, square_root
 
 Array = np.ndarray
 _MOST_BITS = 2000
 
 
 class Undefined(Exception):
-    """Division by zero, the inverse of a singular matrix, or the root of a negative number."""
+    """Division by zero, the inverse of a singular matrix, or a root or log out of range."""
 
 
 def effort(value: Exact) -> int:
@@ -94,6 +94,16 @@ def roots(value: Array) -> Array:
     if (value < 0).any():
         raise Undefined
     return np.frompyfunc(square_root, 1, 1)(value)
+
+
+def logarithms(value: Array) -> Array:
+    if not (value > 0).all():
+        raise Undefined
+    return np.frompyfunc(logarithm, 1, 1)(value)
+
+
+# The functions of one number, applied to each entry.
+POINTWISE = {"sqrt": roots, "abs": abs, "log": logarithms, "exp": np.frompyfunc(exponential, 1, 1)}
 
 
 def is_definite(matrix: Array, strict: bool) -> bool:

@@ -6,7 +6,8 @@ length one where the value does not vary along it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
@@ -14,8 +15,11 @@ import numpy as np
 
 from ..kernel.errors import Budget, GiveUp
 from ..kernel.tree import OPEN, SCALAR, Index, Node, Shape, Statement, is_zero
+from ..search.definitions import Definitions
 from .matrices import (
+    POINTWISE,
     Array,
+    Undefined,
     as_int,
     averages,
     effort,
@@ -28,16 +32,23 @@ from .matrices import (
 from .surd import Exact, Surd
 
 
+def letters_in(nodes: Iterable[Node]) -> list[Index]:
+    indices = (index for node in nodes for index in (node.index, *node.subscripts))
+    return list(dict.fromkeys(index for index in indices if index and not index.fixed))
+
+
 @dataclass
 class Model:
     sizes: dict[str, int]
     weights: list[int]  # of the outcomes, in proportion to their probabilities
     letters: list[Index]
-    defined: Mapping[str, Statement]  # symbols that are computed from the others
+    defined: Definitions  # symbols that are computed from the others
     draw: Callable[[], Exact]  # a function's value at a point not met before
     budget: Budget
-    values: dict[str, Array] = field(default_factory=dict)  # axes: outcome, index, row, column
+    values: dict[str, Array] = field(default_factory=dict)  # axes: outcome, indices, row, column
     functions: dict[tuple[str, str], Exact] = field(default_factory=dict)
+    # Whether the first outcome becomes certain as n grows. If not, the chances never change.
+    settles: bool = False
     _memo: dict[Node, Array] = field(default_factory=dict)
 
     @property
@@ -57,7 +68,7 @@ class Model:
     def affected_by(self, name: str) -> set[str]:
         stale = {name}
         for _ in self.defined:
-            stale |= {own for own, fact in self.defined.items() if stale & fact.right.names}
+            stale |= {own for own, fact in self.defined.items() if stale & fact.value.names}
         return stale
 
     def dimensions(self, shape: Shape) -> tuple[int, ...]:
@@ -74,6 +85,10 @@ class Model:
 
     def holds(self, statement: Statement) -> bool:
         """Whether a statement is true in every outcome and for every index."""
+        if statement.relation == "independent":
+            return self._independent(statement.left, statement.right)
+        if statement.relation == "exists":
+            return bool(self.value(statement.left).size)
         if statement.relation == "uncorrelated":
             return not self.gap(statement).any()
         gap = self.value(statement.difference)
@@ -85,6 +100,22 @@ class Model:
         if statement.relation == "invertible":
             return all(len(row_reduce(m.tolist())[1]) == len(m) for m in matrices)
         return all(is_definite(matrix, statement.strict) for matrix in matrices)
+
+    def _independent(self, left: Node, right: Node) -> bool:
+        """Whether P(a, b, g)·P(g) = P(a, g)·P(b, g) for all values a, b and g."""
+        g, a, b = (self._cell_of(nodes) for nodes in (left.given, left.args, right.args))
+        chance: Counter[tuple] = Counter()
+        for at, weight in enumerate(self.weights):
+            for first, second in ((None, None), (a[at], None), (None, b[at]), (a[at], b[at])):
+                chance[g[at], first, second] += weight
+        return all(
+            chance[g, a, b] * chance[g, None, None] == chance[g, a, None] * chance[g, None, b]
+            for g, a, b in list(chance)
+        )
+
+    def _cell_of(self, nodes: tuple[Node, ...]) -> list[int]:
+        cells = self.cells([self.value(node) for node in nodes])
+        return [at for _, at in sorted((o, at) for at, cell in enumerate(cells) for o in cell)]
 
     def gap(self, statement: Statement) -> Array:
         """Numbers that are all zero when an equation holds."""
@@ -120,6 +151,8 @@ class Model:
             return self._derivative(node)
         args = [self.value(arg) for arg in node.args]
         first, last = args[0], args[-1]
+        if op in POINTWISE:
+            return POINTWISE[op](first)
         match op:
             case "let":
                 return first
@@ -148,10 +181,10 @@ class Model:
                 return inverse(first)
             case "tr":
                 return np.trace(first, axis1=-2, axis2=-1)[..., None, None]
-            case "sqrt":
-                return roots(first)
-            case "abs":
-                return abs(first)
+            case "plim":
+                if not self.settles and (first != first[:1]).any():
+                    raise Undefined
+                return first[:1]
             case "E" | "mean":
                 return self._average(first, node)
             case "sum":
@@ -174,16 +207,34 @@ class Model:
         assert node.symbol
         if node.symbol.is_size:
             return self._lift(self.sizes[node.name])
-        if definition := self.defined.get(node.name):
-            value, own = self.value(definition.right), definition.left.index
-            return (
-                value.swapaxes(self._axis(own), self._axis(node.index))
-                if own and node.index
-                else value
-            )
-        value = self.values[node.name]
-        lengths = [value.shape[1] if letter == node.index else 1 for letter in self.letters]
-        return value.reshape(len(value), *lengths, *value.shape[2:])
+        if (definition := self.defined.get(node.name)) and definition.symbol == node:
+            return self.value(definition.value)
+        value = self.stored(node.name)
+        lengths = [self.sizes[index.over] for index in node.subscripts]
+        value = value.reshape(len(value), *(lengths or [1]), *value.shape[2:])
+        if not lengths:
+            return value.reshape(len(value), *[1] * len(self.letters), *value.shape[2:])
+        places = [self._places(index) for index in node.subscripts]
+        return value[:, *places]
+
+    def _places(self, index: Index) -> Array:
+        """The members of its range that an index stands for, along its own axis."""
+        count = self.sizes[index.over]
+        if index.fixed and int(index.letter) > count:
+            raise Undefined
+        places = np.array(int(index.letter) - 1 if index.fixed else range(count))
+        return places.reshape([count if letter == index else 1 for letter in self.letters])
+
+    def stored(self, name: str) -> Array:
+        """A symbol's every value, with the axes of `values`."""
+        if name not in self.defined:
+            return self.values[name]
+        symbol, definition, _ = self.defined[name]
+        value, own = self.value(definition), symbol.subscripts
+        lengths = [self.sizes[letter.over] if letter in own else 1 for letter in self.letters]
+        value = np.broadcast_to(value, (len(value), *lengths, *value.shape[-2:]))
+        value = np.moveaxis(value, [self._axis(i) for i in own], range(1, len(own) + 1))
+        return value.reshape(len(value), -1, *value.shape[-2:])
 
     def _apply(self, name: str, point: tuple[Exact, ...]) -> Exact:
         if Surd in map(type, point):

@@ -1,6 +1,5 @@
 """Draw random small worlds, in styles that common hypotheses can be met in."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from math import prod
 from random import Random
@@ -9,8 +8,11 @@ import numpy as np
 
 from ..kernel.errors import Budget
 from ..kernel.tree import MOMENTS, OPEN, SCALAR, Node, Statement, Symbol
+from ..search.definitions import Definitions
+from ..syntax.events import binary_by
+from .independence import Grid
 from .matrices import Array
-from .model import Model
+from .model import Model, letters_in
 
 _SAME_VARIANCE = (((5, 5, -5, -5), (1, -1, 7, -7)), ((3, -1, -1, -1), (-3, 1, 1, 1)))
 _TWISTS = (*["none"] * 4, "uneven", "shifted", "one-sided", "by group")
@@ -25,7 +27,7 @@ class Drawing:
         statements: list[Statement],
         facts: list[Statement],
         symbols: list[Symbol],
-        defined: Mapping[str, Statement],
+        defined: Definitions,
         random: Random,
         budget: Budget,
     ) -> None:
@@ -35,28 +37,48 @@ class Drawing:
         used |= {source for symbol in symbols if symbol.name in used for source in symbol.sources}
         ordered = sorted(symbols, key=lambda symbol: symbol.name not in symbol.sources)
         self.symbols = {s.name: s for s in ordered if s.name in used and not s.is_size}
-        self.letters = list(dict.fromkeys(node.index for node in nodes if node.index))
+        self.letters = letters_in(nodes)
         self.size_names = [symbol.name for symbol in symbols if symbol.is_size]
         self.size_names += sorted(
             {s for n in nodes for s in n.shape} - {"1", OPEN, *self.size_names}
         )
+        self.counts = {s: int(s) for symbol in symbols for s in symbol.over if s.isdigit()}
         self.size_symbols = {symbol.name for symbol in symbols if symbol.is_size}
         self.conditions = {name for n in nodes for part in n.given for name in part.names}
-        self.is_random = any(n.op == "E" or (n.op in MOMENTS and not n.index) for n in nodes)
+        self.is_random = any(map(_is_expectation, nodes))
+        self.binary = {name for name, s in self.symbols.items() if s.binary} | {
+            *map(binary_by, facts)
+        }
+        self.binary &= self.symbols.keys()
+        self.independent = [fact for fact in facts if fact.relation == "independent"]
+        limits = [node for node in nodes if node.op == "plim"]
+        # Chances may shift as n grows only if no fact is about them. If one is, whatever has
+        # a limit is kept from varying.
+        fixed = [node for part in (*facts, *limits) for node in part.walk()]
+        self.settles = (
+            bool(limits) and not self.independent and not any(map(_is_expectation, fixed))
+        )
+        averaged = {name for n in nodes if _is_expectation(n) for name in n.names}
+        self.steady = {name for n in limits for name in n.names - averaged if not self.settles}
+        self.is_random |= self.settles or any(s.relation == "independent" for s in statements)
         self.has_matrices = any(symbol.shape != SCALAR for symbol in self.symbols.values())
         self.is_large = self.has_matrices or any(symbol.over for symbol in self.symbols.values())
         self.has_ones = any(_counts_rows(fact) for fact in facts)
         self.curved = any(
             _is_curved(fact)
             for fact in facts
-            if fact.relation in ("=", "uncorrelated") and fact not in defined.values()
+            if fact.relation in ("=", "uncorrelated")
+            and not binary_by(fact)
+            and all(fact != own.fact for own in defined.values())
         )
 
     def model(self, trial: int) -> Model:
         random = self.random
         self.level = level = min(trial // 2, 3) if trial < 8 else random.randint(0, 4)
         self.plain = trial < 8 and trial % 2 == 0  # small whole numbers and equal chances
-        model = Model({}, [1], self.letters, self.defined, self._number, self.budget)
+        model = Model(
+            {}, [1], self.letters, self.defined, self._number, self.budget, settles=self.settles
+        )
         about_sizes = [fact for fact in self.facts if fact.difference.names <= self.size_symbols]
         for attempt in range(60):
             model.sizes = self._sizes(level)
@@ -84,7 +106,9 @@ class Drawing:
         if level > 2:
             others[0] = self.random.randint(1, first - 1)
         sizes = dict(zip(self.size_names, [first, *others], strict=False))
-        return sizes | {index.over: max(2, sizes[index.over]) for index in self.letters}
+        ranges = [index.over for index in self.letters]
+        ranges += [over for symbol in self.symbols.values() for over in symbol.over]
+        return sizes | {over: self.counts.get(over) or max(2, sizes[over]) for over in ranges}
 
     def _lay_out(self, model: Model) -> None:
         """Choose the outcomes, in groups on which the conditioning symbols are fixed."""
@@ -95,7 +119,13 @@ class Drawing:
         if self.is_large:
             groups = (1 if level < 2 else random.choice((1, 2))) if self.conditions else 1
             self.width = random.choice((2, 3, 4))
-        self.spherical = self.curved and random.random() < (0.7 if self.is_large else 0.4)
+        elif self.binary:  # enough outcomes for every event
+            self.width *= min(len(self.binary), 3)
+        self.spherical = (
+            self.curved
+            and not self.independent
+            and random.random() < (0.7 if self.is_large else 0.4)
+        )
         if self.spherical:
             # An odd outcome out is left at zero, so that the length of the noise varies too.
             across = 2 * max(model.sizes.values(), default=1) + (random.random() < 0.3)
@@ -107,7 +137,8 @@ class Drawing:
         weights = [1 if even else random.randint(1, 3) for _ in range(groups * self.width)]
         if self.spherical:
             weights = [weights[at - at % self.width] for at in range(len(weights))]
-        model.weights = weights
+        self.grid = Grid(self.independent, random, level, even) if self.independent else None
+        model.weights = self.grid.weights if self.grid else weights
 
     def _number(self) -> int:
         return self.random.randint(0, 3) if self.plain else self.random.randint(-3, 4)
@@ -117,19 +148,20 @@ class Drawing:
         symbol, outcomes = self.symbols[name], len(model.weights)
         if not symbol.sources:
             return [0]
+        if name in self.steady:
+            return [0] * outcomes
+        if self.grid and name in symbol.sources:
+            return self.grid.slots(name)
         if name in symbol.sources and name not in self.conditions:
             return list(range(outcomes))
-        cells = model.cells([self._whole(model, source) for source in sorted(symbol.sources)])
+        cells = model.cells([model.stored(source) for source in sorted(symbol.sources)])
         return [next(at for at, cell in enumerate(cells) if o in cell) for o in range(outcomes)]
-
-    def _whole(self, model: Model, name: str) -> Array:
-        return model.value(self.defined[name].left) if name in self.defined else model.values[name]
 
     def redraw(self, model: Model, name: str) -> None:
         symbol, random = self.symbols[name], self.random
-        shape = (model.sizes[symbol.over] if symbol.over else 1, *model.dimensions(symbol.shape))
+        shape = (prod(model.sizes[over] for over in symbol.over), *model.dimensions(symbol.shape))
         outcomes = range(len(model.weights))
-        if name in self.conditions and name in symbol.sources:
+        if name in self.conditions and name in symbol.sources and not self.grid:
             slots = [outcome // self.width for outcome in outcomes]
             if len(self.conditions) > 1 and random.random() < 0.6:
                 slots = (
@@ -139,6 +171,16 @@ class Drawing:
                 )
         else:
             slots = self.slots(model, name)
+        if name in self.binary:
+            self.designed.add(name)
+            entries = [at % 2 for at in range((max(slots) + 1) * shape[0])]
+            mixed = (
+                random.sample(entries, len(entries))
+                if entries[1:] and random.random() < 0.7
+                else [random.randrange(2) for _ in entries]
+            )
+            model.assign(name, np.array(mixed, dtype=object).reshape(-1, *shape)[slots])
+            return
         noise = name in symbol.sources and name not in self.conditions
         fits = prod(shape) == self.width // 2
         if noise and self.spherical and (fits if self.is_large else random.random() < 0.7):
@@ -225,13 +267,19 @@ class Drawing:
         return int(name in self.conditions or is_source or bool(symbol and symbol.shape[1] != "1"))
 
     def respects_declarations(self, model: Model) -> bool:
-        """Whether each function of X takes one value wherever X does."""
+        """Whether each function of X takes one value wherever X does, and a binary 0 or 1."""
         for name, symbol in self.symbols.items():
+            if symbol.binary and not all(x in (0, 1) for x in model.stored(name).flat):
+                return False
             if name not in symbol.sources and symbol.sources:
-                sources = [self._whole(model, source) for source in sorted(symbol.sources)]
-                if model.cells(sources) != model.cells([*sources, self._whole(model, name)]):
+                sources = [model.stored(source) for source in sorted(symbol.sources)]
+                if model.cells(sources) != model.cells([*sources, model.stored(name)]):
                     return False
         return True
+
+
+def _is_expectation(node: Node) -> bool:
+    return node.op == "E" or (node.op in MOMENTS and not node.index)
 
 
 def _counts_rows(fact: Statement) -> bool:

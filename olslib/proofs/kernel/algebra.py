@@ -1,6 +1,8 @@
 """Products, transposes, inverses, roots, traces and sums of normal forms."""
 
 from collections.abc import Callable
+from functools import reduce
+from typing import Any
 
 from . import rules
 from .errors import Budget, GiveUp
@@ -18,44 +20,59 @@ from .polynomial import (
     content,
     leading,
     merge,
+    monic,
     plus,
     quotient,
     ratio,
     renamed,
     scaled,
+    shape_of,
     shifted,
     single,
+    split,
     square_part,
+    word_poly,
+    word_shape,
 )
-from .tree import SCALAR, Index, Shape
+from .tree import SCALAR, Index
+
+MOST_WRITTEN_OUT = 6  # terms of a sum whose length is known
 
 
-def size_atom(name: str) -> Atom:
-    return Atom("size", name=name)
-
-
-def _is_size(term: Term) -> bool:
-    return [(atom.kind, power) for atom, power in term[0]] == [("size", 1)]
-
-
-def word_poly(word: Word) -> Poly:
-    return {((), word): 1}
-
-
-def word_shape(word: Word) -> Shape:
-    return (word[0].shape[0], word[-1].shape[1]) if word else SCALAR
+def stored_index(index: Index) -> Index:
+    """Every sum over one range is stored with the same letter."""
+    return Index(f"#{index.over}", index.over)
 
 
 class Algebra:
     """Arithmetic under a set of rules. What a missing rule would open stays an opaque atom."""
 
     def __init__(self, allowed: frozenset[str], budget: Budget) -> None:
-        self.allowed = allowed
-        self.budget = budget
-        self._words: dict[Word, Term] = {}
+        self.allowed, self.budget = allowed, budget
+        self.used = {rules.ALGEBRA}
+        self.substituted: dict[str, tuple[tuple[Index, ...], Poly]] = {}  # subscripts and value
         self.expectations: dict[tuple[Term, frozenset[str]], Poly] = {}
-        self._totals: dict[tuple[Term, Index, Index], Poly] = {}
+        self._words: dict[Word, Term] = {}
+        self._totals: dict[tuple[Term, Index], Poly] = {}
         self._flips: dict[Atom, Atom] = {}
+
+    def uses(self, rule: str) -> bool:
+        """Whether a rule is allowed. If it is, it is recorded as used."""
+        self.used |= {rule} & self.allowed
+        return rule in self.allowed
+
+    def size(self, name: str) -> Poly:
+        if name in self.substituted:
+            return self.substituted[name][1]
+        return constant(int(name)) if name.isdigit() else single(Atom("size", name=name))
+
+    def members(self, over: str) -> list[Index]:
+        """Every member of a range, if it is known to be short. Otherwise none."""
+        counts = (
+            range(2, MOST_WRITTEN_OUT + 1) if over.isdigit() or over in self.substituted else ()
+        )
+        count = next((count for count in counts if self.size(over) == constant(count)), 0)
+        return [Index(str(at + 1), over) for at in range(count)]
 
     def times(self, *polys: Poly) -> Poly:
         result = polys[0]
@@ -68,11 +85,11 @@ class Algebra:
                     if len(word) > 1:
                         closed, word = self._tidy(word)
                         monomial = merge(monomial, closed)
-                    accumulate(result, self._without_squared_roots(monomial, word), c1 * c2)
+                    accumulate(result, self._lower_powers(monomial, word), c1 * c2)
         return result
 
     def power(self, poly: Poly, exponent: int) -> Poly:
-        return self.times(ONE, *[poly] * exponent)
+        return self.times(ONE, *[poly if exponent >= 0 else self.reciprocal(poly)] * abs(exponent))
 
     def linear(self, poly: Poly, of_term: Callable[[Term], Poly]) -> Poly:
         self.budget.spend(len(poly))
@@ -81,12 +98,13 @@ class Algebra:
             accumulate(result, of_term(term), coefficient)
         return result
 
-    def _without_squared_roots(self, monomial: Monomial, word: Word) -> Poly:
+    def _lower_powers(self, monomial: Monomial, word: Word) -> Poly:
         for atom, power in monomial:
+            if atom.kind == "binary" and power > 1:
+                return self._lower_powers(merge(monomial, ((atom, power - 1),), -1), word)
             if atom.kind == "sqrt" and power != 1:
                 rest = {(merge(monomial, ((atom, power - power % 2),), -1), word): 1}
-                radicand = atom.args[0] if power > 0 else self.reciprocal(atom.args[0])
-                return self.times(rest, self.power(radicand, abs(power // 2)))  # type: ignore[arg-type]
+                return self.times(rest, self.power(atom.args[0], power // 2))  # type: ignore[arg-type]
         return {(monomial, word): 1}
 
     def _tidy(self, word: Word) -> Term:
@@ -108,13 +126,13 @@ class Algebra:
         return self._words[word]
 
     def _cancelled(self, word: Word) -> Word:
-        if rules.INVERSE in self.allowed:
-            for at, atom in enumerate(word):
-                if atom.kind == "inv" and atom.args[0] == word_poly(inner := atom.body[1]):
-                    if word[at + 1 : at + 1 + len(inner)] == inner:
-                        return self._cancelled(word[:at] + word[at + 1 + len(inner) :])
-                    if at >= len(inner) and word[at - len(inner) : at] == inner:
-                        return self._cancelled(word[: at - len(inner)] + word[at + 1 :])
+        for at, atom in enumerate(word):
+            if atom.kind == "inv" and atom.args[0] == word_poly(inner := atom.body[1]):
+                for start, stop in ((at, at + 1 + len(inner)), (max(at - len(inner), 0), at + 1)):
+                    if word[start:stop] in ((atom, *inner), (*inner, atom)) and self.uses(
+                        rules.INVERSE
+                    ):
+                        return self._cancelled(word[:start] + word[stop:])
         return word
 
     def flipped(self, word: Word) -> Word:
@@ -137,32 +155,25 @@ class Algebra:
     def transpose(self, poly: Poly) -> Poly:
         return {(monomial, self.flipped(word)): c for (monomial, word), c in poly.items()}
 
-    def averaged(self, kind: str, term: Term, **fields: object) -> Poly:
+    def averaged(self, kind: str, term: Term, **fields: Any) -> Poly:
         """An E or sum atom, stored one way round so that its transpose is recognised."""
         monomial, word = term
         stored = min(word, self.flipped(word))
-        atom = Atom(kind, ({(monomial, stored): 1},), word_shape(stored), **fields)  # type: ignore[arg-type]
+        atom = Atom(kind, ({(monomial, stored): 1},), word_shape(stored), **fields)
         return single(atom if stored == word else self._flip(atom))
 
     def fraction(self, poly: Poly) -> tuple[Poly, list[Poly]]:
         """A numerator with no reciprocal in it, and the factors of the denominator."""
         below: list[Poly] = []
         while recip := max((a for a in atoms(poly) if a.kind == "recip"), key=len, default=None):
-            poly, power = self.cleared_of(poly, recip)
-            below += [recip.args[0]] * power
+            most = max(dict(monomial).get(recip, 0) for monomial, _ in poly)
+            powers = [self.power(recip.args[0], exponent) for exponent in range(most + 1)]
+            old, poly, below = poly, {}, below + [recip.args[0]] * most
+            for (monomial, word), c in old.items():
+                own = dict(monomial).get(recip, 0)
+                rest = {(merge(monomial, ((recip, own),), -1), word): c}
+                accumulate(poly, self.times(rest, powers[most - own]))
         return poly, below
-
-    def cleared_of(self, poly: Poly, recip: Atom, at_least: int = 0) -> tuple[Poly, int]:
-        """Multiply by the power of a denominator that removes it. Also return that power."""
-        most = max([at_least, *(dict(monomial).get(recip, 0) for monomial, _ in poly)])
-        powers = [self.power(recip.args[0], exponent) for exponent in range(most + 1)]
-
-        def clear(term: Term) -> Poly:
-            own = dict(term[0]).get(recip, 0)
-            rest = merge(term[0], ((recip, own),), -1)
-            return self.times({(rest, term[1]): 1}, powers[most - own])
-
-        return self.linear(poly, clear), most
 
     def lowest_terms(self, poly: Poly) -> tuple[Poly, list[Poly]]:
         top, below = self.fraction(poly)
@@ -175,6 +186,12 @@ class Algebra:
                 kept.append(factor)
         return top, kept
 
+    def numerator(self, poly: Poly) -> Poly:
+        """Multiply away every denominator. None of them is zero."""
+        top = self.lowest_terms(poly)[0]
+        below = tuple(item for item in content(top) if item[1] < 0)
+        return self.times(ONE, shifted(top, below, -1))
+
     def reciprocal(self, poly: Poly) -> Poly:
         """1 / poly, for a number already known not to be zero."""
         top, below = self.lowest_terms(poly)
@@ -185,7 +202,7 @@ class Algebra:
         lead = rest[max(rest)]
         result: Poly = {(merge((), common, -1), ()): ratio(1, lead)}
         if len(rest) > 1:
-            result = shifted(result, ((Atom("recip", (scaled(rest, ratio(1, lead)),)), 1),))
+            result = shifted(result, ((Atom("recip", (monic(rest),)), 1),))
         return self.times(ONE, result, *below)
 
     def root(self, poly: Poly) -> Poly:
@@ -198,7 +215,7 @@ class Algebra:
         roots = [(single(atom), power) for atom, power in sizes]
         top = shifted(top, sizes, -1)
         for factor in below:
-            if factor == {max(factor): 1, UNIT: -1} and _is_size(max(factor)):
+            if any(a.kind == "size" and factor == plus(single(a), ONE, -1) for a in atoms(factor)):
                 roots.append((factor, -1))
             else:
                 top = self.times(top, self.reciprocal(factor))
@@ -208,40 +225,44 @@ class Algebra:
         parts = [single(Atom("sqrt", (part,)), power) for part, power in roots if part != ONE]
         return self.times(constant(ratio(outside, lead.denominator)), *parts)
 
-    def inverse(self, poly: Poly, shape: Shape) -> Poly:
+    def absolute(self, poly: Poly) -> Poly:
+        common = content(poly)
+        parts = [self.root(self.power(shifted(poly, common, -1), 2))]
+        for atom, power in common:
+            plain = atom.kind in ("sqrt", "exp", "binary")
+            parts.append(self.power(single(atom) if plain else self.root(single(atom, 2)), power))
+        return self.times(*parts)
+
+    def inverse(self, poly: Poly) -> Poly:
         """The inverse of a matrix already known to have one."""
-        if not any(word for _, word in poly):
+        shape, words = shape_of(poly), {word for _, word in poly}
+        if shape == SCALAR:
             return self.reciprocal(poly)
-        if rules.INVERSE not in self.allowed:
+        if not self.uses(rules.INVERSE):
             return single(Atom("inv", (poly,), shape))
-        words = {word for _, word in poly}
         if len(words) > 1:
-            lead = leading(poly)
-            return scaled(
-                single(Atom("inv", (scaled(poly, ratio(1, lead)),), shape)), ratio(1, lead)
-            )
+            scale = ratio(1, leading(poly))
+            return scaled(single(Atom("inv", (scaled(poly, scale),), shape)), scale)
         result = self.reciprocal({(monomial, ()): c for (monomial, _), c in poly.items()})
         block: Word = ()
         for atom in words.pop():  # a product of square blocks is invertible only if each one is
             block += (atom,)
             if atom.shape[1] == shape[0]:
                 undone = len(block) == 1 and atom.kind == "inv"
-                inverse = (
-                    atom.args[0] if undone else single(Atom("inv", (word_poly(block),), shape))
-                )
-                result, block = self.times(inverse, result), ()
+                own = atom.args[0] if undone else single(Atom("inv", (word_poly(block),), shape))
+                result, block = self.times(own, result), ()
         return result
 
     def trace(self, poly: Poly, size: str) -> Poly:
         if size == "1":
             return poly
-        if rules.LINEARITY not in self.allowed and poly and poly != {next(iter(poly)): 1}:
+        if poly and poly != {next(iter(poly)): 1} and not self.uses(rules.LINEARITY):
             return single(Atom("opaque", (poly,), name=f"tr {size}"))
         return self.linear(poly, lambda t: self.times({(t[0], ()): 1}, self._trace(t[1], size)))
 
     def _trace(self, word: Word, size: str) -> Poly:
         if not word:
-            return single(size_atom(size))
+            return self.size(size)
         turns = self.rotations(word)
         for turn in turns:
             if self._tidy(turn) != ((), turn):
@@ -249,46 +270,39 @@ class Algebra:
         stored = min(min(turn, self.flipped(turn)) for turn in turns)
         if len(stored) == 1 and stored[0].kind == "sum":
             inner = self.trace(stored[0].args[0], size)
-            return self.total(inner, stored[0].index, stored[0].index)  # type: ignore[arg-type]
+            return self.total(inner, stored[0].index)  # type: ignore[arg-type]
         return single(Atom("tr", (word_poly(stored),)))
 
     def rotations(self, word: Word) -> list[Word]:
-        turns = len(word) if rules.TRACE in self.allowed else 1
+        turns = len(word) if len(word) > 1 and self.uses(rules.TRACE) else 1
         return [word[at:] + word[:at] for at in range(turns)]
 
-    def total(self, poly: Poly, index: Index, stored: Index, shape: Shape = SCALAR) -> Poly:
-        """The sum over `index`. Every sum over one range is stored with the same letter."""
-        if rules.LINEARITY not in self.allowed and poly:
-            return single(Atom("opaque", (poly,), shape, name="sum", index=index))
-        return self.linear(poly, lambda term: self._total_of(term, index, stored))
+    def total(self, poly: Poly, index: Index) -> Poly:
+        if members := self.members(index.over):
+            terms = (self.times(ONE, renamed(poly, {index: member})) for member in members)
+            return reduce(plus, terms)
+        if poly and not self.uses(rules.LINEARITY):
+            return single(Atom("opaque", (poly,), shape_of(poly), name="sum", index=index))
+        return self.linear(poly, lambda term: self._total_of(term, index))
 
-    def _total_of(self, term: Term, index: Index, stored: Index) -> Poly:
+    def _total_of(self, term: Term, index: Index) -> Poly:
         outside, before, inside, after = split(term, lambda atom: index not in atom.free)
         if inside == UNIT:
-            return shifted({term: 1}, ((size_atom(index.over), 1),))
-        if (inside, index, stored) not in self._totals:
-            if any(atom.free - {index} for atom in atoms({inside: 1})):
-                summed = self.tied_total(inside, index, stored)
+            return self.times({term: 1}, self.size(index.over))
+        if (inside, index) not in self._totals:
+            if any(i != index and i.over == index.over for a in atoms({inside: 1}) for i in a.free):
+                summed = self.tied_total(inside, index)
             else:
-                body = self.times(ONE, renamed({inside: 1}, index, stored))
+                stored = stored_index(index)
+                body = self.times(ONE, renamed({inside: 1}, {index: stored}))
                 summed = self.linear(body, lambda own: self.averaged("sum", own, index=stored))
-            self._totals[inside, index, stored] = summed
-        summed = self.times({(outside, before): 1}, self._totals[inside, index, stored])
+            self._totals[inside, index] = summed
+        summed = self.times({(outside, before): 1}, self._totals[inside, index])
         return self.times(summed, word_poly(after)) if after else summed
 
-    def tied_total(self, term: Term, index: Index, stored: Index) -> Poly:
-        """The sum of a term with a factor, such as E[u_i*u_j], that has a second index."""
+    def tied_total(self, term: Term, index: Index) -> Poly:
+        """The sum of a term with a factor, such as E[u_i*u_j], that has a second such index."""
         return single(Atom("opaque", ({term: 1},), word_shape(term[1]), name="sum", index=index))
 
     def same(self, left: Poly, right: Poly) -> bool:
         return left == right or not self.fraction(plus(left, right, -1))[0]
-
-
-def split(term: Term, fixed: Callable[[Atom], bool]) -> tuple[Monomial, Word, Term, Word]:
-    """The fixed numbers, the fixed matrices in front, what varies, and the fixed ones behind."""
-    monomial, word = term
-    varying = [at for at, atom in enumerate(word) if not fixed(atom)]
-    start, stop = (varying[0], varying[-1] + 1) if varying else (len(word), len(word))
-    outside = tuple(item for item in monomial if fixed(item[0]))
-    inside = tuple(item for item in monomial if not fixed(item[0]))
-    return outside, word[:start], (inside, word[start:stop]), word[stop:]

@@ -33,6 +33,15 @@ class GiveUp(Exception):
     """An attempt ran out of budget, or met something that it cannot decide."""
 
 
+class Refused(GiveUp):
+    """A certificate that does not prove its goal."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Refused
+
+
 class Budget:
     """Effort counted in operations, so that a verdict never depends on the machine."""
 

@@ -4,9 +4,23 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from . import rules
-from .algebra import Algebra, split, word_poly, word_shape
-from .polynomial import ONE, UNIT, Atom, Poly, Term, Word, atoms, merge, single
-from .tree import SCALAR, Shape
+from .algebra import Algebra
+from .polynomial import (
+    ONE,
+    UNIT,
+    Atom,
+    Poly,
+    Term,
+    Word,
+    atoms,
+    merge,
+    shape_of,
+    single,
+    split,
+    word_poly,
+    word_shape,
+)
+from .tree import SCALAR
 
 Given = frozenset[str]
 
@@ -17,7 +31,7 @@ def is_known(source: str, given: Given) -> bool:
         return True
     if not isinstance(source, Atom) or source in source.sources:
         return False
-    named = source.kind == "symbol" and source.name in given
+    named = source.kind in ("symbol", "binary") and source.name in given
     return named or all(is_known(inner, given) for inner in source.sources)
 
 
@@ -25,11 +39,12 @@ def determines(finer: Given, coarser: Given) -> bool:
     return all(is_known(part, finer) for part in coarser)
 
 
-def expect(algebra: Algebra, poly: Poly, given: Given, shape: Shape = SCALAR) -> Poly:
-    if rules.LINEARITY not in algebra.allowed and poly:
-        has_constant = any(not atom.sources for atom in atoms(poly))
-        if has_constant or poly != {next(iter(poly)): 1}:
-            return single(Atom("opaque", (poly,), shape, name="E", given=given, sources=given))
+def expect(algebra: Algebra, poly: Poly, given: Given) -> Poly:
+    plain = list(poly.values()) == [1] and all(atom.sources for atom in atoms(poly))
+    if poly and not plain and not algebra.uses(rules.LINEARITY):
+        return single(
+            Atom("opaque", (poly,), shape_of(poly), name="E", given=given, fixed_by=given)
+        )
 
     def of_term(term: Term) -> Poly:
         if (term, given) not in algebra.expectations:
@@ -40,10 +55,8 @@ def expect(algebra: Algebra, poly: Poly, given: Given, shape: Shape = SCALAR) ->
 
 
 def _of_term(algebra: Algebra, term: Term, given: Given) -> Poly:
-    usable = given if rules.KNOWN in algebra.allowed else frozenset()
-
     def known(atom: Atom) -> bool:
-        return is_known(atom, usable)
+        return is_known(atom, frozenset()) or (is_known(atom, given) and algebra.uses(rules.KNOWN))
 
     outside, before, inside, after = split(term, known)
     if inside == UNIT:
@@ -52,25 +65,19 @@ def _of_term(algebra: Algebra, term: Term, given: Given) -> Poly:
     if value is None:
         value = _through_products(algebra, inside, given, known)
     if value is None:
-        value = algebra.averaged("E", inside, given=given, sources=given)
+        value = algebra.averaged("E", inside, given=given, fixed_by=given)
     return algebra.times({(outside, before): 1}, value, word_poly(after))
 
 
-def sum_outside(algebra: Algebra, term: Term, total: Atom, given: Given) -> Poly | None:
-    """E[a·Σb] as ΣE[a·b], unless `a` has a free index that the sum would capture."""
-    assert total.index
-    if total.shape != SCALAR or any(atom.free for atom in atoms({term: 1})):
-        return None
-    rest = {(merge(term[0], ((total, 1),), -1), term[1]): 1}
-    inner = expect(algebra, algebra.times(rest, total.args[0]), given)  # type: ignore[arg-type]
-    return algebra.total(inner, total.index, total.index)
-
-
 def _through_sum(algebra: Algebra, term: Term, given: Given) -> Poly | None:
+    """E[a·Σb] as ΣE[a·b], unless `a` has a free index that the sum could capture."""
     sums = [(atom, power) for atom, power in term[0] if atom.kind == "sum"]
-    if len(sums) == 1 and sums[0][1] == 1:
-        return sum_outside(algebra, term, sums[0][0], given)
-    return None
+    if [power for _, power in sums] != [1] or not (index := sums[0][0].index):
+        return None
+    if any(other.over == index.over for atom in atoms({term: 1}) for other in atom.free):
+        return None
+    inside = algebra.times({(merge(term[0], tuple(sums), -1), term[1]): 1}, sums[0][0].args[0])
+    return algebra.total(expect(algebra, inside, given), index)
 
 
 def _through_products(
@@ -96,7 +103,7 @@ def _through_products(
     inner = algebra.times({(numbers, ()): 1}, word_poly(core))
     if word_shape(core) == SCALAR or () not in {m for m, _ in algebra.times(ONE, word_poly(core))}:
         value = algebra.linear(
-            inner, lambda t: algebra.averaged("E", t, given=given, sources=given)
+            inner, lambda t: algebra.averaged("E", t, given=given, fixed_by=given)
         )
     else:
         value = expect(algebra, inner, given)

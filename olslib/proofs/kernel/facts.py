@@ -1,41 +1,137 @@
-"""A statement that has been proved, and what it rests on."""
+"""The Fact, and every way to make one."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from __future__ import annotations
 
-from .tree import FLIPPED, Statement
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from . import rules
+from .certificate import Replay, Step
+from .errors import Budget, require
+from .inference import implies, premise
+from .operations import OPERATIONS, needs_of
+from .tree import FLIPPED, Node, Statement
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Fact:
+    """Wherever its `hypotheses` have a meaning and hold, so does its `statement`.
+
+    `premises` and `step_rules` are what the last step used, and `rules` what all the steps did.
+    """
+
     statement: Statement
     hypotheses: frozenset[Statement]
     rules: frozenset[str]
-    premises: tuple["Fact", ...] = ()
-    step_rules: frozenset[str] = frozenset()
+    step_rules: frozenset[str]
+    premises: tuple[Fact, ...] = field(compare=False, repr=False)
+
+    def __init__(self, *_args: object, **_fields: object) -> None:
+        raise TypeError("Only the kernel makes a Fact.")
+
+
+def _fact(
+    statement: Statement, premises: Iterable[Fact], used: Iterable[str], others: Iterable[Fact] = ()
+) -> Fact:
+    fact, premises, used = object.__new__(Fact), tuple(premises), frozenset(used)
+    parents = (*premises, *others)
+    require(all(type(parent) is Fact for parent in parents))
+    vars(fact).update(statement=statement, premises=premises, step_rules=used)
+    vars(fact)["hypotheses"] = frozenset().union(*(parent.hypotheses for parent in parents))
+    vars(fact)["rules"] = used.union(*(parent.rules for parent in parents))
+    return fact
 
 
 def assume(statement: Statement) -> Fact:
-    return Fact(statement, frozenset({statement}), frozenset())
+    """A statement that rests on itself."""
+    fact = _fact(statement, (), ())
+    vars(fact)["hypotheses"] = frozenset({statement})
+    return fact
 
 
-def derived(statement: Statement, premises: Iterable[Fact], rules: frozenset[str]) -> Fact:
-    used = tuple(premises)
-    hypotheses = frozenset().union(*(fact.hypotheses for fact in used))
-    return Fact(statement, hypotheses, rules.union(*(fact.rules for fact in used)), used, rules)
+def checked(
+    goal: Statement,
+    facts: Sequence[Fact],
+    steps: Sequence[Step],
+    allowed: frozenset[str],
+    budget: Budget,
+) -> Fact:
+    """The goal, if the last step gives it. With no steps, its sides must have one normal form.
+
+    The facts must cover what the goal divides by, inverts, or takes a root, log or limit of.
+    """
+    given = {fact.statement: fact for fact in facts}
+    replay = Replay(given, allowed, budget)
+    replay.admit(goal)
+    claims, algebra = [replay.run(step) for step in steps], replay.algebra
+    wanted = premise(algebra, goal)
+    claim = claims[-1] if claims else replace(wanted, poly={}, relation="=")
+    require(implies(claim, wanted.relation) and algebra.same(claim.poly, wanted.poly))
+    return _fact(goal, map(given.__getitem__, replay.premises), algebra.used, facts)
+
+
+def needed(fact: Fact, need: Statement) -> Fact:
+    """From a fact about 1/x, x ≠ 0. From one about plim(A), that this limit exists."""
+    require(need == fact.statement or any(need == own for own, _ in needs_of(fact.statement)))
+    return _fact(need, [fact], ())
 
 
 def flipped(fact: Fact) -> Fact:
+    """From a ≤ b, b ≥ a. It has the same premises."""
     old = fact.statement
     if old.relation not in FLIPPED:
         return fact
-    return replace(fact, statement=Statement(old.right, FLIPPED[old.relation], old.left))
+    turned = Statement(old.right, FLIPPED[old.relation], old.left)
+    return _fact(turned, fact.premises, fact.step_rules, [fact])
 
 
 def chained(first: Fact, second: Fact) -> Fact | None:
+    """From a = b and b < c, a < c."""
     one, two = first.statement, second.statement
     signs = {one.relation, two.relation} - {"="} or {"="}
     if one.right != two.left or not any(signs <= way for way in ({"="}, {"<", "<="}, {">", ">="})):
         return None
-    joined = Statement(one.left, min(signs, key=len), two.right)
-    return derived(joined, (first, second), frozenset())
+    return _fact(Statement(one.left, min(signs, key=len), two.right), (first, second), ())
+
+
+def discharged(fact: Fact, proofs: Iterable[Fact]) -> Fact:
+    """A fact that assumed what these prove, resting on them instead, as one step."""
+    proved = {proof.statement: proof for proof in proofs}
+    parents = [proved.get(statement) or assume(statement) for statement in fact.hypotheses]
+    premises, used, waiting = {}, set(), [fact]
+    for step in waiting:
+        if step.premises or step.step_rules:
+            used |= step.step_rules
+            waiting += step.premises
+        else:
+            premises[step.statement] = proved.get(step.statement, step)
+    result = _fact(fact.statement, premises.values(), used, parents)
+    vars(result)["rules"] |= fact.rules
+    return result
+
+
+def slutsky(equation: Fact, limit: Node, conditions: Sequence[Fact]) -> Fact:
+    """From A = b + C/D, plim(A) = b + plim(C)/plim(D), if the conditions give that a meaning."""
+    sequence = equation.statement.left
+    require(equation.statement == Statement(sequence, "=", without_limits(limit)))
+    known = [fact.statement for fact in (equation, *conditions)]
+    Replay(known, frozenset(), Budget(0)).admit(Statement(limit, "=", limit))
+    result = Statement(Node("plim", (sequence,), sequence.shape), "=", limit)
+    return _fact(result, [equation], [rules.SLUTSKY], conditions)
+
+
+def without_limits(node: Node) -> Node:
+    """Erase each plim from a continuous function of limits and of constants."""
+    if node.op == "plim":
+        return node.args[0]
+    if node.op in ("number", "identity", "symbol"):
+        require(is_constant(node))
+        return node
+    require(node.op in OPERATIONS and OPERATIONS[node.op].continuous)
+    return replace(node, args=tuple(map(without_limits, node.args)))
+
+
+def is_constant(leaf: Node) -> bool:
+    """Whether a number, I or symbol stays the same as the sample size n grows."""
+    varies = leaf.sources or leaf.subscripts or (leaf.symbol and leaf.symbol.is_size)
+    return not varies and "n" not in leaf.shape

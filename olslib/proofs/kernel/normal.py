@@ -1,11 +1,11 @@
 """Put an expression into normal form."""
 
-from collections.abc import Mapping
-
 from . import rules
-from .algebra import Algebra, size_atom, word_poly
-from .errors import Budget, GiveUp
+from .algebra import Algebra
+from .errors import Budget, GiveUp, require
 from .expectation import Given, expect, is_known
+from .logarithms import exp, log
+from .operations import is_not_negative
 from .polynomial import (
     ONE,
     Atom,
@@ -19,54 +19,41 @@ from .polynomial import (
     key,
     merge,
     monic,
-    nested_atoms,
     plus,
+    renamed,
     scaled,
     shifted,
     single,
+    word_poly,
 )
-from .tree import MOMENTS, SCALAR, Index, Node, Statement, reindexed
-
-Definitions = Mapping[str, Statement]
-
-
-def stored_index(index: Index) -> Index:
-    return Index(f"#{index.over}", index.over)
+from .tree import MOMENTS, SCALAR, Index, Node
 
 
 class Normaliser(Algebra):
-    def __init__(
-        self, allowed: frozenset[str], budget: Budget, defined: Definitions | None = None
-    ) -> None:
+    def __init__(self, allowed: frozenset[str], budget: Budget) -> None:
         super().__init__(allowed, budget)
-        self.defined = defined or {}
-        self.solved: dict[str, Poly] = {}
-        self._forms: dict[Node, Poly] = {}
-
-    def substitute(self, name: str, value: Poly) -> None:
-        self.solved[name] = value
-        self._forms.clear()
+        self.forms: dict[Node, Poly] = {}
 
     def form(self, node: Node) -> Poly:
-        if node not in self._forms:
-            self._forms[node] = self._form(node)
-        return self._forms[node]
+        if node not in self.forms:
+            self.budget.spend(2)
+            self.forms[node] = self._form(node)
+        return self.forms[node]
 
     def _form(self, node: Node) -> Poly:
         op = node.op
         if op == "symbol":
             return self._symbol(node)
-        if op in ("number", "zero"):
-            return constant(node.value)
-        if op == "identity":
-            return ONE
+        if op in ("number", "identity"):
+            return constant(node.value) if op == "number" else ONE
         if op == "diff":
             return self._derivative(node)
         if op in MOMENTS:
             return self._moment(node)
         first = self.form(node.args[0])
         match op:
-            case "let":
+            case "let" | "zero":  # "zero" gives a shape to a product with a 0 in it
+                require(op == "let" or not first)
                 return first
             case "+" | "-":
                 return plus(first, self.form(node.args[1]), 1 if op == "+" else -1)
@@ -81,30 +68,35 @@ class Normaliser(Algebra):
             case "'":
                 return self._transposed(first, node)
             case "inv":
-                return self.inverse(first, node.shape)
+                return self.inverse(first)
             case "tr":
                 return self.trace(first, node.args[0].shape[0])
             case "sqrt":
                 return self._root(node.args[0].bare)
             case "abs":
-                return self._absolute(first)
-            case "E":
-                return expect(self, first, self.given(node), node.shape)
-            case "sum" | "mean":
-                return self._average(first, node) if op == "mean" else self._sum(first, node)
-        return single(Atom("opaque", tuple(map(self.form, node.args)), name=node.name))
+                return self.absolute(first)
+            case "log" | "exp":
+                return (log if op == "log" else exp)(self, first)
+            case "E" | "mean":
+                return self._average(first, node)
+            case "sum" if node.index:
+                return self.total(first, node.index)
+            case "plim":
+                return single(Atom("opaque", (first,), node.shape, name=op, fixed_by=frozenset()))
+        require(op == "apply")
+        return single(Atom("opaque", tuple(map(self.form, node.args)), name=f"apply {node.name}"))
 
     def _symbol(self, node: Node) -> Poly:
         assert node.symbol
         if node.symbol.is_size:
-            return single(size_atom(node.name))
-        if node.name in self.solved:
-            return self.solved[node.name]
-        if definition := self.defined.get(node.name):
-            own, value = definition.left.index, definition.right
-            return self.form(reindexed(value, own, node.index) if own and node.index else value)
-        fields = {"name": node.name, "index": node.index, "sources": node.symbol.sources}
-        return single(Atom("symbol", shape=node.shape, **fields))  # type: ignore[arg-type]
+            return self.size(node.name)
+        if node.name in self.substituted:
+            own, value = self.substituted[node.name]
+            renaming = {a: b for a, b in zip(own, node.subscripts, strict=True) if a != b}
+            return self.times(ONE, renamed(value, renaming)) if renaming else value
+        kind = "binary" if node.symbol.binary else "symbol"
+        fields = {"name": node.name, "subscripts": node.subscripts, "fixed_by": node.sources}
+        return single(Atom(kind, (), node.shape, **fields))
 
     def _reciprocal(self, node: Node) -> Poly:
         """Factor by factor, so that a denominator is not multiplied out."""
@@ -117,7 +109,7 @@ class Normaliser(Algebra):
 
     def _transposed(self, poly: Poly, node: Node) -> Poly:
         simple = all(len(word) < 2 and all(a.kind != "inv" for a in word) for _, word in poly)
-        if simple or rules.TRANSPOSE in self.allowed:
+        if simple or self.uses(rules.TRANSPOSE):
             return self.transpose(poly)
         return single(Atom("opaque", (poly,), node.shape, name="transpose"))
 
@@ -132,8 +124,9 @@ class Normaliser(Algebra):
         return frozenset(found)
 
     def _condition(self, node: Node) -> Atom:
-        if node.symbol:
-            return Atom("symbol", name=node.name, sources=node.sources)
+        if node.symbol and len(node.free) == len(node.subscripts):  # X stands for every X_i
+            return Atom("symbol", name=node.name, fixed_by=node.sources)
+        require(not node.free)
         poly = Normaliser(self.allowed, self.budget).form(node)
         return Atom("opaque", (poly,), node.shape, name="#given")
 
@@ -146,25 +139,19 @@ class Normaliser(Algebra):
         lone = next((atom for atom in atoms(poly) if poly == single(atom)), None)
         return lone or Atom("opaque", (poly,), condition.shape, name="#given")
 
-    def _sum(self, poly: Poly, node: Node) -> Poly:
-        assert node.index
-        return self.total(poly, node.index, stored_index(node.index), node.shape)
-
-    def tied_total(self, term: Term, index: Index, stored: Index) -> Poly:
+    def tied_total(self, term: Term, index: Index) -> Poly:
         """Σ_j c_j·E[u_i·u_j] is stored as E[u_i·Σ_j c_j·u_j]."""
-        tie = next(atom for atom in factors(term) if atom.free - {index})
+        tie = next(a for a in factors(term) for i in a.free - {index} if i.over == index.over)
         rest: Term = merge(term[0], ((tie, 1),), -1), ()
         known = all(is_known(atom, tie.given) and atom != tie for atom in factors(rest))
         if tie.kind != "E" or term[1] or not known:
-            return super().tied_total(term, index, stored)
-        return expect(
-            self, self.total(self.times({rest: 1}, tie.args[0]), index, stored), tie.given
-        )
+            return super().tied_total(term, index)
+        return expect(self, self.total(self.times({rest: 1}, tie.args[0]), index), tie.given)
 
     def _average(self, poly: Poly, node: Node) -> Poly:
         if node.index is None:
-            return expect(self, poly, self.given(node), node.shape)
-        return self.times(self._sum(poly, node), single(size_atom(node.index.over), -1))
+            return expect(self, poly, self.given(node))
+        return self.times(self.total(poly, node.index), self.reciprocal(self.size(node.index.over)))
 
     def _moment(self, node: Node) -> Poly:
         first, last = self.form(node.args[0]), self.form(node.args[-1])
@@ -178,7 +165,7 @@ class Normaliser(Algebra):
     def _deviation(self, poly: Poly, node: Node) -> Poly:
         """sd(a + b·X) is |b|·sd(X)."""
         scale: Monomial = ()
-        if rules.COVARIANCE in self.allowed:
+        if self.uses(rules.COVARIANCE):
 
             def fixed(atom: Atom) -> bool:
                 return node.index not in atom.free if node.index else not atom.sources
@@ -187,65 +174,48 @@ class Normaliser(Algebra):
             scale = tuple(i for i in content(poly) if i[0].kind == "symbol" and fixed(i[0]))
             poly = shifted(poly, scale, -1)
         spread = self.root(self.covariance(poly, poly, node))
-        return self.times(self._absolute({(scale, ()): 1}), spread)
-
-    def _absolute(self, poly: Poly) -> Poly:
-        common = content(poly)
-        parts = [self.root(self.power(shifted(poly, common, -1), 2))]
-        for atom, power in common:
-            size = single(atom) if atom.kind == "sqrt" else self.root(single(atom, 2))
-            parts.append(self.power(size if power > 0 else self.reciprocal(size), abs(power)))
-        return self.times(*parts)
+        return self.times(self.absolute({(scale, ()): 1}), spread)
 
     def _root(self, node: Node) -> Poly:
         if node.op in ("var", "cov") and node.args[0] == node.args[-1]:
             return self._deviation(self.form(node.args[0]), node)
         if node.op == "^" and node.value == 2:
-            return self._absolute(self.form(node.args[0]))
-        if node.op in ("*", "/") and all(map(_plainly_not_negative, node.args)):
+            return self.absolute(self.form(node.args[0]))
+        if node.op in ("*", "/") and all(map(is_not_negative, node.args)):
             left, right = (self._root(arg.bare) for arg in node.args)
             return self.times(left, right if node.op == "*" else self.reciprocal(right))
         return self.root(self.form(node))
 
     def covariance(self, first: Poly, last: Poly, node: Node) -> Poly:
         """The covariance of the same kind as `node`: of a sample, or given the same things."""
-        if rules.COVARIANCE not in self.allowed:
+        if not self.uses(rules.COVARIANCE):
             args = (first, last) if node.shape != SCALAR else tuple(sorted((first, last), key=key))
             given = self.given(node)
-            sources = None if node.index else given
-            return single(
-                Atom("cov", args, node.shape, given=given, index=node.index, sources=sources)
-            )
+            fields = {"index": node.index} if node.index else {"given": given, "fixed_by": given}
+            return single(Atom("cov", args, node.shape, **fields))
         last = self.transpose(last)
         means = self.times(self._average(first, node), self._average(last, node))
         spread = plus(self._average(self.times(first, last), node), means, -1)
         if node.index is None:
             return spread
-        size = single(size_atom(node.index.over))
+        size = self.size(node.index.over)
         return self.times(spread, size, self.reciprocal(plus(size, ONE, -1)))
 
     def _derivative(self, node: Node) -> Poly:
         body, variable, change, direction = node.args
-        if rules.DERIVATIVE not in self.allowed:
+        if not self.uses(rules.DERIVATIVE):
             # Hypotheses hold at one point only, so they must not be used inside a derivative.
             plain = Normaliser(self.allowed, self.budget)
             name = f"{key(plain.form(body))} by {key(plain.form(variable))} {node.name}"
-            indexed = tuple(plain.form(n) for n in node.walk() if n.symbol and n.free & node.free)
+            free = tuple(sorted(node.free, key=str))
             return single(
-                Atom(
-                    "diff",
-                    indexed[:1] if len(node.free) < 2 else indexed,
-                    node.shape,
-                    name=name,
-                    sources=node.sources,
-                )
+                Atom("diff", (), node.shape, name=name, subscripts=free, fixed_by=node.sources)
             )
         if direction.op == "number":
             return self.form(change)
         step = next(iter(self.form(direction)))[1][0]
         slope = self.linear(self.form(change), lambda term: self._coefficient(term, step))
-        if step in nested_atoms([slope]) or self.flipped((step,))[0] in nested_atoms([slope]):
-            raise GiveUp
+        require(direction.name not in key(slope))
         return self.transpose(slope) if body.shape == SCALAR else slope
 
     def _coefficient(self, term: Term, step: Atom) -> Poly:
@@ -260,11 +230,3 @@ class Normaliser(Algebra):
                         rest = merge(monomial, ((atom, 1),), -1)
                         return self.times({(rest, word): 1}, word_poly(row[:-1]))
         raise GiveUp
-
-
-def _plainly_not_negative(node: Node) -> bool:
-    node = node.bare
-    if node.op in ("*", "/", "+", "E", "sum", "mean"):
-        return all(map(_plainly_not_negative, node.args))
-    even = node.op == "^" and node.value % 2 == 0
-    return node.shape == SCALAR and (even or node.op in ("number", "var", "sd", "abs", "sqrt"))

@@ -8,10 +8,12 @@ matrix atoms, which do not. The empty word is 1 or I, as its place requires.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache
-from math import isqrt
+from functools import cache, reduce
+from math import isqrt, prod
+from typing import Any
 
 from .errors import GiveUp
 from .tree import SCALAR, Index, Shape
@@ -23,53 +25,48 @@ _LONGEST_ATOM = 5000
 class Atom(str):
     """A factor that the normal form does not open. As a string it is its own unique description.
 
-    Kinds: symbol, size, E, sum, tr, dot (a 1×1 word), inv, recip, sqrt, cov and diff (while their
-    rules are not cited), and opaque ones such as m(X).
+    Kinds: symbol, binary, size, E, sum, tr, dot (a 1×1 word), inv, recip, sqrt, log (of the
+    absolute value), exp, cov and diff (while their rules are not allowed), and opaque ones.
     """
 
     kind: str
-    name: str
+    name: str = ""
     args: tuple[Poly, ...]
     shape: Shape
-    given: frozenset[str]  # what an expectation is conditional on
-    # A symbol's subscript, or the index that a sum binds.
-    index: Index | None  # type: ignore[assignment]
-    transposed: bool
+    given: frozenset[str] = frozenset()  # what an expectation is conditional on
+    index: Index | None = None  # type: ignore[assignment]  # the one that a sum binds
+    subscripts: tuple[Index, ...] = ()
+    transposed: bool = False
+    fixed_by: frozenset[str] | None = None  # its sources, where they are not those of its arguments
     sources: frozenset[str]  # the random symbols that fix its value
     free: frozenset[Index]
 
     def __new__(
-        cls,
-        kind: str,
-        args: tuple[Poly, ...] = (),
-        shape: Shape = SCALAR,
-        *,
-        name: str = "",
-        given: frozenset[str] = frozenset(),
-        index: Index | None = None,
-        transposed: bool = False,
-        sources: frozenset[str] | None = None,
+        cls, kind: str, args: tuple[Poly, ...] = (), shape: Shape = SCALAR, **fields: Any
     ) -> Atom:
-        text = name + (f"_{index.letter}" if index else "")
-        if kind not in ("symbol", "size"):
+        own = fields.get("subscripts", ())
+        text = fields.get("name", "") + "".join(f"@{i.letter}" for i in own)
+        if kind not in ("symbol", "binary", "size"):
+            bound, given = fields.get("index"), fields.get("given")
+            text += f"_{bound.letter}" if bound else ""
             condition = "|" + ",".join(sorted(given)) if given else ""
             text = f"{kind} {text}({';'.join(map(key, args))}{condition})"
             text += "×".join(shape) * (kind == "opaque")
         if len(text) > _LONGEST_ATOM:
             raise GiveUp
-        self = super().__new__(cls, text + "'" * transposed)
-        self.kind, self.name, self.args, self.shape = kind, name, args, shape
-        self.given, self.index, self.transposed = given, index, transposed
+        self = super().__new__(cls, text + "'" * fields.get("transposed", False))
+        vars(self).update(fields, kind=kind, args=args, shape=shape)
         inner = [atom for arg in args for atom in atoms(arg)]
-        self.sources = _union(a.sources for a in inner) if sources is None else sources
-        self.free = _union(a.free for a in inner)
-        if index:
-            self.free = self.free | {index} if kind == "symbol" else self.free - {index}
+        sources = self.fixed_by
+        self.sources = (
+            frozenset().union(*(a.sources for a in inner)) if sources is None else sources
+        )
+        self.free = frozenset(i for i in own if not i.fixed).union(*(a.free for a in inner))
+        self.free -= {self.index}
         return self
 
-    def changed(self, **changes: object) -> Atom:
-        fields = ("kind", "args", "shape", "name", "given", "index", "transposed", "sources")
-        return Atom(**{field: getattr(self, field) for field in fields} | changes)  # type: ignore[arg-type]
+    def changed(self, **changes: Any) -> Atom:
+        return Atom(**vars(self) | changes)
 
     @property
     def body(self) -> Term:
@@ -84,10 +81,6 @@ Poly = dict[Term, Number]
 
 UNIT: Term = ((), ())
 ONE: Poly = {UNIT: 1}
-
-
-def _union(sets: Iterable[frozenset]) -> frozenset:
-    return frozenset().union(*sets)
 
 
 def key(poly: Poly) -> str:
@@ -118,13 +111,19 @@ def ratio(top: Number, bottom: Number) -> Number:
     return value.numerator if value.denominator == 1 else value
 
 
+def prime_factors(whole: int) -> list[int]:
+    """Those below 100, and then whatever is left."""
+    found = []
+    for factor in range(2, min(isqrt(whole) + 1, 100)):
+        while whole % factor == 0:
+            found, whole = [*found, factor], whole // factor
+    return found + ([isqrt(whole)] * 2 if isqrt(whole) ** 2 == whole else [whole]) * (whole > 1)
+
+
 def square_part(whole: int) -> tuple[int, int]:
-    """(a, b) with a²b = whole. Only small square factors, or a whole square, are found."""
-    outside = 1
-    for factor in range(2, min(isqrt(whole), 100) + 1):
-        while whole % factor**2 == 0:
-            outside, whole = outside * factor, whole // factor**2
-    return (outside * isqrt(whole), 1) if isqrt(whole) ** 2 == whole else (outside, whole)
+    """(a, b) with a²b = whole."""
+    outside = prod(p ** (count // 2) for p, count in Counter(prime_factors(whole)).items())
+    return outside, whole // outside**2
 
 
 def accumulate(total: Poly, part: Poly, factor: Number = 1) -> Poly:
@@ -151,14 +150,13 @@ def monic(poly: Poly) -> Poly:
 
 def merge(left: Monomial, right: Monomial, sign: int = 1) -> Monomial:
     """The product of two monomials or, with sign -1, their quotient."""
-    if not right:
-        return left
-    if not left and sign == 1:
-        return right
+    if not right or (not left and sign == 1):
+        return left or right
     powers = dict(left)
     for atom, power in right:
-        powers[atom] = powers.get(atom, 0) + sign * power
-    return tuple(sorted([item for item in powers.items() if item[1]]))
+        if total := powers.pop(atom, 0) + sign * power:
+            powers[atom] = total
+    return tuple(sorted(powers.items()))
 
 
 def shifted(poly: Poly, monomial: Monomial, sign: int = 1) -> Poly:
@@ -182,42 +180,52 @@ def factors(term: Term) -> list[Atom]:
 
 
 def atoms(poly: Poly) -> Iterator[Atom]:
-    for term in poly:
-        yield from factors(term)
+    return (atom for term in poly for atom in factors(term))
 
 
-def nested_atoms(polys: Iterable[Poly]) -> list[Atom]:
-    """Every atom at any depth, inner ones first."""
-    found: dict[Atom, None] = {}
-
-    def visit(poly: Poly) -> None:
-        for atom in atoms(poly):
-            if atom not in found:
-                for arg in atom.args:
-                    visit(arg)
-                found[atom] = None
-
-    for poly in polys:
-        visit(poly)
-    return list(found)
+def word_poly(word: Word) -> Poly:
+    return {((), word): 1}
 
 
-def renamed(poly: Poly, old: Index, new: Index) -> Poly:
-    """Rename a free index."""
+def word_shape(word: Word) -> Shape:
+    return (word[0].shape[0], word[-1].shape[1]) if word else SCALAR
+
+
+def shape_of(poly: Poly) -> Shape:
+    """A polynomial with no matrix in it is a number, or that number times any I."""
+    for _, word in poly:
+        if word:
+            return word_shape(word)
+    return SCALAR
+
+
+def split(term: Term, fixed: Callable[[Atom], bool]) -> tuple[Monomial, Word, Term, Word]:
+    """The fixed numbers, the fixed matrices in front, what varies, and the fixed ones behind."""
+    monomial, word = term
+    varying = [at for at, atom in enumerate(word) if not fixed(atom)]
+    start, stop = (varying[0], varying[-1] + 1) if varying else (len(word), len(word))
+    outside = tuple(item for item in monomial if fixed(item[0]))
+    inside = tuple(item for item in monomial if not fixed(item[0]))
+    return outside, word[:start], (inside, word[start:stop]), word[stop:]
+
+
+def renamed(poly: Poly, renaming: Mapping[Index, Index]) -> Poly:
+    """Rename free indices, all at once."""
 
     def rename(atom: Atom) -> Atom:
-        if old not in atom.free:
+        own = {old: new for old, new in renaming.items() if old in atom.free}
+        if not own:
             return atom
-        if atom.kind == "symbol":
-            return atom.changed(index=new)
-        if atom.index == new:
-            raise GiveUp  # this atom binds the new letter, and would capture it
-        return atom.changed(args=tuple(renamed(arg, old, new) for arg in atom.args))
+        if atom.index in own.values():
+            raise GiveUp  # this atom binds a new letter, and would capture it
+        subscripts = tuple(own.get(index, index) for index in atom.subscripts)
+        return atom.changed(args=tuple(renamed(a, own) for a in atom.args), subscripts=subscripts)
 
-    return {
-        (tuple(sorted((rename(a), p) for a, p in monomial)), tuple(map(rename, word))): c
-        for (monomial, word), c in poly.items()
-    }
+    result: Poly = {}
+    for (monomial, word), c in poly.items():
+        numbers = reduce(merge, [((rename(atom), power),) for atom, power in monomial], ())
+        accumulate(result, {(numbers, tuple(map(rename, word))): c})
+    return result
 
 
 def quotient(top: Poly, bottom: Poly) -> Poly | None:

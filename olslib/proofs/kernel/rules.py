@@ -1,4 +1,4 @@
-"""The rules that a step may cite."""
+"""The names under which a Fact records the rules that it rests on."""
 
 ALGEBRA = "algebra"
 LINEARITY = "linearity"
@@ -11,8 +11,10 @@ TRACE = "trace rules"
 DERIVATIVE = "differentiation"
 SQUARES = "squares"
 CLASSICAL = "Cauchy-Schwarz"
+LOGS = "log rules"
+SLUTSKY = "Slutsky"
 INSIGHT = "finding a square"  # one that the step does not show; it cannot be cited
 
 FREE = frozenset({ALGEBRA, LINEARITY, TRANSPOSE, INVERSE})
-CITED = (KNOWN, TOWER, COVARIANCE, TRACE, DERIVATIVE, SQUARES, CLASSICAL)
+CITED = (KNOWN, TOWER, COVARIANCE, TRACE, DERIVATIVE, SQUARES, CLASSICAL, LOGS, SLUTSKY)
 ALL = FREE | {*CITED, INSIGHT}

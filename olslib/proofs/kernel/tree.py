@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from .errors import MAX_DEGREE, MAX_DEPTH, MAX_NODES, IllFormed
 
@@ -23,8 +24,9 @@ class Symbol:
     name: str
     shape: Shape = SCALAR
     sources: frozenset[str] = frozenset()
-    over: str = ""  # the size of its index range, if it has one
+    over: tuple[str, ...] = ()  # the size of the range of each of its indices
     is_size: bool = False
+    binary: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,19 @@ class Index:
     letter: str
     over: str
 
+    @property
+    def fixed(self) -> bool:
+        """Whether it is one member of its range, as the 2 in Y_i2."""
+        return self.letter.isdigit()
+
 
 @dataclass(frozen=True)
 class Node:
     """One operation and its arguments.
 
-    `index` is a symbol's subscript, or the index that a sum, mean or sample moment binds.
+    `index` is the index that a sum, mean or sample moment binds.
     `given` is what an expectation or a population moment is conditional on.
+    `written` is only for printing: E[Y|D=1], on the abbreviation for E[D·Y]/E[D].
     """
 
     op: str
@@ -49,9 +57,23 @@ class Node:
     symbol: Symbol | None = None
     index: Index | None = None
     given: tuple[Node, ...] = ()
+    subscripts: tuple[Index, ...] = ()
+    written: Node | None = None
     column: int | None = field(default=None, compare=False)
+    depth: int = field(init=False, compare=False)
+    size: int = field(init=False, compare=False)
+    degree: int = field(init=False, compare=False)  # the most factors in a term, multiplied out
+    _hash: int = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
+        children, degrees = self.args + self.given, [arg.degree for arg in self.args] or [1]
+        degree = max(degrees) * (int(self.value) or 1) if self.op == "^" else max(degrees)
+        vars(self).update(
+            depth=1 + max([child.depth for child in children], default=0),
+            size=1 + sum([child.size for child in children]),
+            degree=degrees[0] + degrees[-1] if self.op in ("*", "/", *MOMENTS) else degree,
+            _hash=hash((self.op, children, self.name, self.value.numerator, self.subscripts)),
+        )
         if self.depth > MAX_DEPTH or self.size > MAX_NODES:
             raise IllFormed("This expression is too long. Split it into smaller ones.")
         if self.degree > MAX_DEGREE:
@@ -61,39 +83,17 @@ class Node:
         return self._hash
 
     @cached_property
-    def _hash(self) -> int:
-        return hash((self.op, self.args, self.name, self.value, self.index, self.given))
-
-    @cached_property
-    def depth(self) -> int:
-        return 1 + max((child.depth for child in self.args + self.given), default=0)
-
-    @cached_property
-    def size(self) -> int:
-        return 1 + sum(child.size for child in self.args + self.given)
-
-    @cached_property
-    def degree(self) -> int:
-        """An upper bound on the number of factors in a term, once it is multiplied out."""
-        degrees = [arg.degree for arg in self.args] or [1]
-        if self.op in ("*", "/", *MOMENTS):
-            return degrees[0] + degrees[-1]
-        return max(degrees) * max(1, int(self.value) if self.op == "^" else 1)
-
-    @cached_property
     def free(self) -> frozenset[Index]:
         """The indices that no sum binds."""
-        inner = frozenset().union(*(child.free for child in self.args))
-        if self.index is None:
-            return inner
-        return inner | {self.index} if self.op == "symbol" else inner - {self.index}
+        own = frozenset(index for index in self.subscripts if not index.fixed)
+        return own.union(*(child.free for child in self.args)) - {self.index}
 
     @cached_property
     def sources(self) -> frozenset[str]:
         """The random symbols that together fix this expression's value."""
         if self.symbol:
             return self.symbol.sources
-        averaged = self.op == "E" or (self.op in MOMENTS and self.index is None)
+        averaged = self.op in ("E", "plim") or (self.op in MOMENTS and self.index is None)
         parts = self.given if averaged else self.args
         return frozenset().union(*(part.sources for part in parts))
 
@@ -109,14 +109,15 @@ class Node:
         return self.args[0].bare if self.op == "let" else self
 
     def walk(self) -> Iterator[Node]:
-        yield self
-        for child in self.args + self.given:
-            yield from child.walk()
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.args + node.given)
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`left relation right`. The relations `invertible` and `uncorrelated` use `left` alone."""
+    """`left relation right`. `invertible`, `uncorrelated` and `exists` use `left` alone."""
 
     left: Node
     relation: str
@@ -137,12 +138,16 @@ class Statement:
         return self.relation in ("<", ">", "<=", ">=")
 
     def walk(self) -> Iterator[Node]:
-        yield from self.left.walk()
-        yield from self.right.walk()
+        return chain(self.left.walk(), self.right.walk())
 
 
 def number(value: int | Fraction, shape: Shape = SCALAR) -> Node:
     return Node("number", shape=shape, value=Fraction(value))
+
+
+def size(name: str) -> Node:
+    symbol = Symbol(name, is_size=True)
+    return number(int(name)) if name.isdigit() else Node("symbol", name=name, symbol=symbol)
 
 
 def is_zero(node: Node) -> bool:
@@ -156,13 +161,15 @@ def summands(node: Node) -> list[Node]:
     return [term for arg in node.args for term in summands(arg)]
 
 
-def reindexed(node: Node, old: Index, new: Index) -> Node:
-    """Rename a free index."""
-    if old not in node.free or old == new:
+def reindexed(node: Node, renaming: Mapping[Index, Index]) -> Node:
+    """Rename free indices, all at once."""
+    renaming = {old: new for old, new in renaming.items() if old in node.free and old != new}
+    if not renaming:
         return node
-    if node.op == "symbol":
-        return replace(node, index=new)
-    if node.index == new:  # this sum would capture the new letter, so it takes another
-        spare = Index(new.letter + "'", new.over)
-        node = replace(node, index=spare, args=tuple(reindexed(a, new, spare) for a in node.args))
-    return replace(node, args=tuple(reindexed(arg, old, new) for arg in node.args))
+    index = node.index
+    if index and index in renaming.values():  # this sum would capture a new letter
+        index = renaming[index] = Index(index.letter + "'" * node.depth, index.over)
+    args = tuple(reindexed(arg, renaming) for arg in node.args)
+    subscripts = tuple(renaming.get(old, old) for old in node.subscripts)
+    written = node.written and reindexed(node.written, renaming)
+    return replace(node, args=args, index=index, subscripts=subscripts, written=written)

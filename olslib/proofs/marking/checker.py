@@ -10,12 +10,12 @@ from typing import NamedTuple
 from ..display.report import ASSUMED, STATED, Line
 from ..kernel import rules
 from ..kernel.errors import MAX_STEPS, GiveUp, IllFormed, UnsizedIdentity
-from ..kernel.shapes import relate
 from ..kernel.tree import MOMENTS, Index, Node, Statement
 from ..setting import ILL_FORMED, UNVERIFIED, VERIFIED, Setting, Verdict
 from ..syntax.declarations import Named
 from ..syntax.reader import RELATIONS, define, read_chain, read_statements
 from ..syntax.script import Step
+from ..syntax.shapes import relate
 from ..syntax.spelling import spell
 from .citations import Citations, resolve
 from .established import Established, composed

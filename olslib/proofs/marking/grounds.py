@@ -7,7 +7,7 @@ from itertools import combinations
 from ..kernel import rules
 from ..kernel.tree import MOMENTS, SCALAR, Statement
 from ..search.consequences import is_vanishing_square
-from ..search.prover import QUICK, proves
+from ..search.prover import QUICK, attempt
 from ..setting import is_condition
 from ..syntax.declarations import Named
 from ..syntax.reasons import included
@@ -40,7 +40,9 @@ class Grounds:
             s for name, named in self.citable.items() if name in names for s in named.statements
         ]
         allowed = self.free_rules | (rules.ALL & set(names)) | included(names)
-        return proves(claim, list(dict.fromkeys([*self.free_facts, *facts])), allowed, effort)
+        return bool(
+            attempt(claim, tuple(dict.fromkeys([*self.free_facts, *facts])), allowed, effort, False)
+        )
 
     def options(self, claim: Statement) -> list[str]:
         """Every citation that could bear on a claim, the least telling first."""

@@ -8,10 +8,10 @@ from itertools import product
 from ..kernel import rules
 from ..kernel.errors import GiveUp, IllFormed
 from ..kernel.polynomial import Atom, Poly, factors, key, monic
-from ..kernel.shapes import relate
 from ..kernel.tree import FLIPPED, Node, Statement, is_zero, summands
 from ..search.prover import GLANCE
 from ..syntax.reasons import included
+from ..syntax.shapes import relate
 from .established import Established
 from .grounds import Grounds
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..kernel.algebra import Algebra, size_atom
-from ..kernel.expectation import determines, expect
-from ..kernel.polynomial import Poly, Term, merge, nested_atoms, plus, ratio, scaled, single
+from ..kernel import inference, rules
+from ..kernel.algebra import Algebra
+from ..kernel.expectation import determines
+from ..kernel.polynomial import Poly, Term, merge, plus, ratio, scaled
+from ..kernel.probability import averaged, jensen, one_term
+from ..kernel.tree import Index
 from .equations import Equations
+from .lemmas import UNITY, Lemma, Workspace, nested_atoms
 
 
 def _square_root(algebra: Algebra, term: Term) -> Term | None:
@@ -17,29 +21,30 @@ def _square_root(algebra: Algebra, term: Term) -> Term | None:
     return tuple((atom, power // 2) for atom, power in monomial), half
 
 
-def variances(equations: Equations, polys: list[Poly]) -> Iterator[Poly]:
+def variances(equations: Equations, polys: list[Poly]) -> Iterator[Lemma]:
     """For each E[r²] or Σr² that occurs, the amount by which it exceeds a squared mean."""
-    algebra = equations.algebra
+    algebra, by = equations.algebra, equations.algebra.by
 
-    def squared(poly: Poly) -> Poly:
-        return algebra.times(poly, algebra.transpose(poly))
+    def summed(poly: Poly, index: Index) -> Iterator[Lemma]:
+        count = by(averaged, UNITY, index)
+        mean = algebra.times(algebra.total(poly, index), algebra.reciprocal(count.poly))
+        spread = by(averaged, by(inference.sandwich, UNITY, plus(poly, mean, -1)), index)
+        yield by(inference.product, count, spread)
+        others = by(one_term, by(inference.sandwich, UNITY, poly), index)
+        yield from equations.each_index(others)
 
     for atom in nested_atoms(polys):
         root = _square_root(algebra, atom.body) if atom.kind in ("E", "sum") else None
         if root and atom.index:
-            total = algebra.total({root: 1}, atom.index, atom.index)
-            yield plus(
-                algebra.times(single(atom), single(size_atom(atom.index.over))), squared(total), -1
-            )
-            yield from (plus(single(atom), term, -1) for term in equations.each_index(atom.args[0]))
+            bounds = summed(algebra.transpose({root: 1}), atom.index)
+            yield from (bound.citing(rules.CLASSICAL) for bound in bounds)
         elif root:
             for finer in [atom.given, *equations.instances.conditions]:
                 if determines(finer, atom.given):
-                    mean = expect(algebra, {root: 1}, finer)
-                    yield plus(single(atom), expect(algebra, squared(mean), atom.given), -1)
+                    yield by(jensen, {root: 1}, finer, atom.given)
 
 
-def completions(algebra: Algebra, poly: Poly) -> Iterator[Poly]:
+def completions(algebra: Workspace, poly: Poly) -> Iterator[Lemma]:
     """Complete the square in one variable after another."""
     for _ in range(len(poly) if not any(word for _, word in poly) else 0):
         roots = ((term, _square_root(algebra, term)) for term in sorted(poly) if poly[term] > 0)
@@ -51,6 +56,6 @@ def completions(algebra: Algebra, poly: Poly) -> Iterator[Poly]:
             rest = merge(monomial, root, -1)
             if all(power > 0 and atom not in dict(root) for atom, power in rest):
                 base[rest, ()] = ratio(value, 2 * poly[term])
-        square = algebra.times(base, base)
-        yield square
-        poly = plus(poly, scaled(square, poly[term]), -1)
+        square = algebra.by(inference.sandwich, UNITY, base)
+        yield square.citing(rules.INSIGHT)
+        poly = plus(poly, scaled(square.poly, poly[term]), -1)

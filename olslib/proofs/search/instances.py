@@ -1,17 +1,19 @@
 """Find the instances of hypotheses and rules that mention a given term.
 
-Every polynomial made here is zero: it is a hypothesis that has been multiplied, transposed,
-summed or averaged, or it is one use of a rule. A poor match therefore wastes time but cannot
-lead to a false proof.
+Each is a hypothesis that has been multiplied, transposed, summed or averaged, or one use of a rule.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import NamedTuple
 
 from ..kernel import rules
-from ..kernel.algebra import split, word_poly
-from ..kernel.expectation import Given, determines, expect, is_known, sum_outside
-from ..kernel.normal import Normaliser
+from ..kernel.algebra import stored_index
+from ..kernel.expectation import Given, determines, expect, is_known
+from ..kernel.inference import multiple, transposed
 from ..kernel.polynomial import (
+    ONE,
     UNIT,
     Atom,
     Monomial,
@@ -23,35 +25,64 @@ from ..kernel.polynomial import (
     merge,
     plus,
     single,
+    split,
+    word_poly,
 )
+from ..kernel.probability import (
+    Average,
+    average,
+    averaged,
+    exchange,
+    independent,
+    on_event,
+    reopened,
+    taken_in,
+    tower,
+    uncorrelated,
+)
+from ..kernel.tree import SCALAR, Node, Statement
+from .lemmas import Lemma, Workspace, deferred, negated
+
+_MOST_BINARY = 3  # variables whose every combination of values is tried
+
+
+class Opening(NamedTuple):
+    """A term without one of its E's. Where `others` are known, the term is E[`opened`|`given`]."""
+
+    given: Given
+    opened: Poly
+    others: list[Atom]
+    derive: Callable[[], Lemma]  # that the term less that expectation is zero
 
 
 class Instances:
-    def __init__(self, algebra: Normaliser, conditions: list[Given]) -> None:
+    def __init__(self, algebra: Workspace, conditions: list[Given], facts: list[Statement]) -> None:
         self.algebra = algebra
         self.conditions = conditions  # everything that the problem conditions on
-        self.uncorrelated: list[tuple[str, Given]] = []
-        self._patterns: dict[Atom, list[tuple[Term, Poly]]] = {}
-        self._found: dict[Term, list[Poly]] = {}
+        self.uncorrelated = [fact for fact in facts if fact.relation == "uncorrelated"]
+        self.independent = [fact for fact in facts if fact.relation == "independent"]
+        self._patterns: dict[Atom, list[tuple[Term, Lemma]]] = {}
+        self._found: dict[Term, list[Lemma]] = {}
 
-    def learn(self, zero: Poly) -> None:
+    def learn(self, zero: Lemma) -> None:
         self._found.clear()
-        is_matrix = any(word for _, word in zero)
-        flipped = self.algebra.transpose(zero)
-        for poly in [zero] if flipped == zero else [zero, flipped]:
-            for term in poly:
+        is_matrix = any(word for _, word in zero.poly)
+        flipped = self.algebra.by(transposed, zero)
+        for lemma in [zero] if flipped.poly == zero.poly else [zero, flipped]:
+            for term in (poly := lemma.poly):
                 # Given M·M = M, M is not turned into M·M, which could go on for ever.
                 swells = len(poly) == 2 and (merge(term[0], term[0]), term[1] * 2) in poly
                 if term != UNIT and (term[1] or not is_matrix) and not swells:
                     anchor = max(factors(term), key=lambda atom: (atom.kind != "size", len(atom)))
-                    self._patterns.setdefault(anchor, []).append((term, poly))
+                    self._patterns.setdefault(anchor, []).append((term, lemma))
 
-    def around(self, term: Term) -> list[Poly]:
+    def around(self, term: Term) -> list[Lemma]:
         if term not in self._found:
-            self._found[term] = [zero for zero in self._search(term) if zero]
+            self.algebra.budget.spend(4)
+            self._found[term] = [zero for zero in self._search(term) if zero.poly]
         return self._found[term]
 
-    def _search(self, term: Term) -> Iterator[Poly]:
+    def _search(self, term: Term) -> Iterator[Lemma]:
         yield from self._matches(term)
         monomial, word = term
         for atom, power in monomial:
@@ -60,7 +91,12 @@ class Instances:
         for at, atom in enumerate(word):
             yield from self._within(atom, monomial, word[:at], word[at + 1 :])
 
-    def _matches(self, term: Term, only_words: bool = False) -> Iterator[Poly]:
+    def _between(self, rest: Monomial, before: Word, zero: Lemma, after: Word = ()) -> Lemma:
+        if not (rest or before or after):
+            return zero
+        return self.algebra.by(multiple, {(rest, before): 1}, zero, word_poly(after))
+
+    def _matches(self, term: Term, only_words: bool = False) -> Iterator[Lemma]:
         """Multiples of a hypothesis in which one of its terms becomes this one."""
         monomial, word = term
         powers = dict(monomial)
@@ -72,13 +108,15 @@ class Instances:
                     continue
                 rest = merge(monomial, wanted, -1)
                 if not stretch and not only_words:
-                    yield self.algebra.times({(rest, word): 1}, zero)
+                    yield self._between(rest, word, zero)
+                    if any(atom.kind == "binary" for atom, _ in wanted):  # since D·D is D
+                        kept = tuple(item for item in wanted if item[0].kind == "binary")
+                        yield self._between(merge(rest, kept), word, zero)
                 for at in range(len(word) if stretch else 0):
                     if word[at : at + len(stretch)] == stretch:
-                        after = word_poly(word[at + len(stretch) :])
-                        yield self.algebra.times({(rest, word[:at]): 1}, zero, after)
+                        yield self._between(rest, word[:at], zero, word[at + len(stretch) :])
 
-    def _within(self, atom: Atom, rest: Monomial, before: Word, after: Word) -> Iterator[Poly]:
+    def _within(self, atom: Atom, rest: Monomial, before: Word, after: Word) -> Iterator[Lemma]:
         """Instances inside one factor of `rest · before · atom · after`."""
         algebra = self.algebra
         if atom.kind in ("dot", "tr"):
@@ -87,39 +125,36 @@ class Instances:
                 for at, factor in enumerate(turn):
                     inside += self._within(factor, rest, turn[:at], turn[at + 1 :])
                 for zero in inside:
-                    yield algebra.times(algebra.trace(zero, turn[0].shape[0]), word_poly(before))
-            for zero in self._traces_inside(atom):
-                yield algebra.times({(rest, before): 1}, zero)
+                    yield self._between((), before, algebra.by(averaged, zero, turn[0].shape[0]))
+            # tr(A·E[W]) as E[tr(A·W)], where the trace may simplify
+            for given, opened, _, derive in self._known_openings((((atom, 1),), ())):
+                gap = plus(single(atom), expect(algebra, opened, given), -1)
+                yield self._between(rest, before, deferred(gap, "=", derive))
         elif atom.kind in ("E", "sum"):
             for zero in self._averages(atom):
-                zero = algebra.transpose(zero) if atom.transposed else zero
-                yield algebra.times({(rest, before): 1}, zero, word_poly(after))
+                zero = algebra.by(transposed, zero) if atom.transposed else zero
+                yield self._between(rest, before, zero, after)
             yield from self._with_neighbours(atom, rest, before, after)
 
-    def _averages(self, atom: Atom) -> Iterator[Poly]:
+    def _averages(self, atom: Atom) -> Iterator[Lemma]:
         """Instances that mention this expectation or sum, whatever it is multiplied by."""
-        itself = self._average(atom, {atom.body: 1})
         for zero in self.around(atom.body):
-            yield self._average(atom, zero)
+            yield self.algebra.by(averaged, zero, _how(atom))
         if atom.kind == "E":
-            equals = [*self._towers(atom), *self._sums_outside(atom), *self._cross_terms(atom)]
+            yield from self._towers(atom)
+            yield from self._cross_terms(atom)
+            yield from self._independent_factors(atom)
         else:
-            equals = list(self._sums_inside(atom))
-        yield from (plus(itself, equal, -1) for equal in equals)
-
-    def _average(self, atom: Atom, poly: Poly) -> Poly:
-        if atom.kind == "E":
-            return expect(self.algebra, poly, atom.given, atom.shape)
-        assert atom.index
-        return self.algebra.total(poly, atom.index, atom.index, atom.shape)
+            yield from self._sums_inside(atom)
+        yield from self._sums_outside(atom)
 
     def _with_neighbours(
         self, atom: Atom, rest: Monomial, before: Word, after: Word
-    ) -> Iterator[Poly]:
+    ) -> Iterator[Lemma]:
         """Move constants back inside, so that a hypothesis on b·X is seen in b·E[X]."""
 
         def fixed(other: Atom) -> bool:
-            return is_known(other, atom.given) if atom.kind == "E" else not other.free
+            return is_known(other, atom.given) if atom.kind == "E" else atom.index not in other.free
 
         inner, core = atom.body
         core = self.algebra.flipped(core) if atom.transposed else core
@@ -129,76 +164,135 @@ class Instances:
         if atom.shape[0] == atom.shape[1] == "1" and before:
             return
         for zero in self._matches((merge(inner, moved), before + core + after)):
-            if not all(map(fixed, atoms(zero))) and rules.LINEARITY in self.algebra.allowed:
-                yield self.algebra.times(
-                    {(merge(rest, moved, -1), ()): 1}, self._average(atom, zero)
+            if not all(map(fixed, atoms(zero.poly))) and rules.LINEARITY in self.algebra.allowed:
+                yield self._between(
+                    merge(rest, moved, -1), (), self.algebra.by(averaged, zero, _how(atom))
                 )
 
-    def _towers(self, atom: Atom) -> Iterator[Poly]:
+    def _towers(self, atom: Atom) -> Iterator[Lemma]:
         """Iterated expectations: add an inner expectation, or remove one."""
-        algebra = self.algebra
+        algebra, coarser = self.algebra, atom.given
         if rules.TOWER not in algebra.allowed:
             return
         for finer in self.conditions:
-            if finer != atom.given and determines(finer, atom.given):
-                yield expect(algebra, expect(algebra, atom.args[0], finer), atom.given)
-        for inner, opened, others in self._openings(atom.body):
-            if determines(inner.given, atom.given) and all(
-                is_known(a, inner.given) for a in others
-            ):
-                yield expect(algebra, opened, atom.given)
+            if finer != coarser and determines(finer, coarser):
+                yield algebra.by(tower, atom.args[0], finer, coarser)
+        for opening in self._known_openings(atom.body):
+            if determines(opening.given, coarser):
+                yield self._averaged_opening(atom, opening, tower, opening.given, coarser)
 
-    def _openings(self, term: Term) -> Iterator[tuple[Atom, Poly, list[Atom]]]:
-        """Each expectation in a term, the term without that E, and the term's other factors."""
+    def _sums_inside(self, total: Atom) -> Iterator[Lemma]:
+        """Σ c·E[a] as E[Σ c·a]."""
+        for opening in self._known_openings(total.body):
+            yield self._averaged_opening(total, opening, exchange, total.index, opening.given)
+
+    def _averaged_opening(
+        self, atom: Atom, opening: Opening, rule: Callable, *args: object
+    ) -> Lemma:
+        """Put the opened term in place of the atom's, and then use a rule on the two averages."""
+        algebra, how = self.algebra, _how(atom)
+        value = average(algebra, opening.opened, how)
+        value = expect(algebra, value, opening.given) if atom.index else value
+
+        def derive() -> Lemma:
+            inside = algebra.by(averaged, opening.derive(), how)
+            return algebra.add(inside, negated(algebra.by(rule, opening.opened, *args)))
+
+        return deferred(plus(average(algebra, atom.args[0], how), value, -1), "=", derive)
+
+    def _known_openings(self, term: Term) -> Iterator[Opening]:
+        return (o for o in self._openings(term) if all(is_known(a, o.given) for a in o.others))
+
+    def _openings(self, term: Term) -> Iterator[Opening]:
         algebra, (monomial, word) = self.algebra, term
         for atom, power in monomial:
-            rest = (merge(monomial, ((atom, 1),), -1), word)
+            rest: Poly = {(merge(monomial, ((atom, 1),), -1), word): 1}
             if power > 0 and atom.kind == "E":
-                yield atom, algebra.times({rest: 1}, atom.args[0]), factors(rest)
+                yield self._opening(rest, atom, ONE)
             elif power > 0 and atom.kind in ("dot", "tr"):
-                for inner, opened, others in self._openings(atom.body):
-                    closed = algebra.trace(opened, atom.body[1][0].shape[0])
-                    yield inner, algebra.times({rest: 1}, closed), others + factors(rest)
+                size = atom.body[1][0].shape[0]
+                for inner in self._openings(atom.body):
+                    opened = algebra.times(rest, algebra.trace(inner.opened, size))
+                    derive = partial(self._traced, rest, inner, size)
+                    yield Opening(inner.given, opened, [*inner.others, *atoms(rest)], derive)
         for at, atom in enumerate(word):
             if atom.kind == "E":
-                body = algebra.transpose(atom.args[0]) if atom.transposed else atom.args[0]
-                opened = algebra.times({(monomial, word[:at]): 1}, body, word_poly(word[at + 1 :]))
-                yield atom, opened, factors((monomial, word[:at] + word[at + 1 :]))
+                yield self._opening({(monomial, word[:at]): 1}, atom, word_poly(word[at + 1 :]))
 
-    def _sums_outside(self, atom: Atom) -> Iterator[Poly]:
+    def _opening(self, left: Poly, atom: Atom, right: Poly) -> Opening:
+        algebra = self.algebra
+        body = algebra.transpose(atom.args[0]) if atom.transposed else atom.args[0]
+
+        def derive() -> Lemma:
+            itself = algebra.by(multiple, left, algebra.by(reopened, atom), right)
+            return algebra.add(itself, algebra.by(taken_in, left, body, right, atom.given))
+
+        opened = algebra.times(left, body, right)
+        return Opening(atom.given, opened, [*atoms(left), *atoms(right)], derive)
+
+    def _traced(self, rest: Poly, inner: Opening, size: str) -> Lemma:
+        algebra = self.algebra
+        swap = negated(algebra.by(exchange, inner.opened, size, inner.given))
+        closed = algebra.add(algebra.by(averaged, inner.derive(), size), swap)
+        moved = algebra.by(taken_in, rest, algebra.trace(inner.opened, size), ONE, inner.given)
+        return algebra.add(algebra.by(multiple, rest, closed), moved)
+
+    def _sums_outside(self, atom: Atom) -> Iterator[Lemma]:
+        """E[a·Σb] as ΣE[a·b], and Σ_i a·Σ_t b as Σ_t Σ_i a·b."""
+        ranges = {index.over for factor in factors(atom.body) for index in factor.free}
         for total, power in atom.body[0]:
-            if total.kind == "sum" and power > 0:
-                swapped = sum_outside(self.algebra, atom.body, total, atom.given)
-                if swapped is not None:
-                    yield swapped
+            if total.kind == "sum" and power > 0 and total.index and total.index.over not in ranges:
+                rest: Poly = {(merge(atom.body[0], ((total, 1),), -1), atom.body[1]): 1}
+                inside = self.algebra.times(rest, total.args[0])
+                yield self.algebra.by(exchange, inside, total.index, _how(atom))
 
-    def _sums_inside(self, total: Atom) -> Iterator[Poly]:
-        """Σ c·E[a] as E[Σ c·a]."""
-        for inner, opened, others in self._openings(total.body):
-            if all(is_known(other, inner.given) for other in others):
-                yield expect(self.algebra, self._average(total, opened), inner.given)
-
-    def _traces_inside(self, closed: Atom) -> Iterator[Poly]:
-        """tr(A·E[W]) as E[tr(A·W)], where the trace may simplify."""
-        for inner, opened, others in self._openings((((closed, 1),), ())):
-            if all(is_known(other, inner.given) for other in others):
-                yield plus(single(closed), expect(self.algebra, opened, inner.given), -1)
-
-    def _cross_terms(self, atom: Atom) -> Iterator[Poly]:
+    def _cross_terms(self, atom: Atom) -> Iterator[Lemma]:
         """E[Σa·u Σb·u], when different observations of u are uncorrelated."""
-        algebra, given = self.algebra, atom.given
         sums = [factor for factor, power in atom.body[0] for _ in range(min(abs(power), 3))]
-        if atom.body[1] or len(sums) != 2 or any(power < 0 for _, power in atom.body[0]):
+        if atom.body[1] or len(sums) != 2 or any(total.kind != "sum" for total in sums):
             return
-        if any(total.kind != "sum" for total in sums) or sums[0].index != sums[1].index:
-            return
-        noises = {split(total.body, lambda a: is_known(a, given))[2] for total in sums}
-        noise = noises.pop()
-        if noises or noise[1] or [(a.kind, p) for a, p in noise[0]] != [("symbol", 1)]:
-            return
-        if (noise[0][0][0].name, given) in self.uncorrelated:
-            terms = [total.args[0] for total in sums]
-            means = [expect(algebra, term, given) for term in terms]
-            own = plus(expect(algebra, algebra.times(*terms), given), algebra.times(*means), -1)
-            totals = [self._average(sums[0], mean) for mean in means]
-            yield plus(algebra.times(*totals), self._average(sums[0], own))
+        for fact in self.uncorrelated:
+            noise = fact.left.args[0]
+            parts = [split(total.body, lambda a: is_known(a, atom.given)) for total in sums]
+            found = {(a.name, a.kind, p) for part in parts for a, p in part[2][0]}
+            index = stored_index(noise.subscripts[0])
+            fits = found == {(noise.name, "symbol", 1)} and sums[0].index == sums[1].index == index
+            if fits and self.algebra.given(fact.left) == atom.given:
+                yield self.algebra.by(uncorrelated, fact, *({(p[0], ()): 1} for p in parts), index)
+
+    def _independent_factors(self, atom: Atom) -> Iterator[Lemma]:
+        algebra, given = self.algebra, atom.given
+        for fact, turned in product(self.independent, (1, -1)):
+            sides = [Node("E", given=s.args + fact.left.given) for s in (fact.left, fact.right)]
+            own, other = map(algebra.given, sides[::turned])
+            numbers, before, second, after = split(atom.body, partial(is_known, given=own))
+            fits = determines(own, given) and determines(given, algebra.given(fact.left))
+            if (
+                fits
+                and not after
+                and second != UNIT
+                and all(is_known(a, other) for a in factors(second))
+            ):
+                yield algebra.by(independent, fact, {(numbers, before): 1}, {second: 1}, given)
+
+    def on_events(self, atom: Atom, binary: list[Atom]) -> Iterator[Lemma]:
+        """E[Y|D] is E[Y|D=1] where D is 1, and E[Y|D=0] elsewhere."""
+        named = [own for own in binary if own in atom.sources and not own.subscripts]
+        others = atom.sources.difference(named)
+        if (
+            atom.kind in ("E", "opaque")
+            and atom.shape == SCALAR
+            and (not others or others in self.conditions)
+        ):
+            for event in events(self.algebra, named):
+                yield self.algebra.by(on_event, event, single(atom), others)
+
+
+def events(algebra: Workspace, variables: list[Atom]) -> Iterator[Poly]:
+    """The indicator of each combination of values of some binary variables."""
+    ways = [(single(atom), plus(ONE, single(atom), -1)) for atom in variables[:_MOST_BINARY]]
+    return (algebra.times(*chosen) for chosen in product(*ways) if chosen)
+
+
+def _how(atom: Atom) -> Average:
+    return atom.index or atom.given

@@ -1,166 +1,285 @@
 """Signs and invertibility, from how an expression is built and from the hypotheses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial, reduce
 
-from ..kernel import rules
+from ..kernel import inference, rules
+from ..kernel.operations import OPERATIONS, make
 from ..kernel.polynomial import atoms, plus, scaled
-from ..kernel.shapes import times, transpose
-from ..kernel.tree import SCALAR, Node, Statement, is_zero
-from .bounds import Bounds
+from ..kernel.probability import Average, averaged
+from ..kernel.tree import SCALAR, Node, is_zero
+from .bounds import Bounds, Sign
 from .equations import Equations
+from .lemmas import UNITY, Lemma, deferred, negated
 from .squares import chain, matrix_chain, multiplied
 
 
 class Signs:
-    def __init__(self, equations: Equations, facts: list[Statement]) -> None:
-        self.equations, self.facts = equations, facts
-        self.algebra, self.form, self.allowed = (
-            equations.algebra,
-            equations.form,
-            equations.algebra.allowed,
-        )
-        self._signs: dict[Node, int] = {}
+    """Each answer is a Lemma about the expression's normal form, or None."""
+
+    def __init__(self, equations: Equations) -> None:
+        self.equations, self.algebra, self.form = equations, equations.algebra, equations.form
+        self.by, self.allowed = self.algebra.by, self.algebra.allowed
+        self._signs: dict[Node, Sign | None] = {}
+        self._invertible: dict[Node, Lemma | None] = {}
 
     @cached_property
     def bounds(self) -> Bounds:
-        return Bounds(self.equations, self.facts)
+        return Bounds(self.equations)
 
-    def sign(self, node: Node) -> int:
-        """1 if it is at least zero, -1 if it is at most zero, and 0 if neither can be shown."""
+    def product(self, lemmas: Iterable[Lemma | None]) -> Lemma | None:
+        """The product of claims about some factors, unless one of them is missing."""
+        found = []
+        for lemma in lemmas:
+            if lemma is None:
+                return None
+            found.append(lemma)
+        return reduce(partial(self.by, inference.product), found) if found else UNITY
+
+    def sign(self, node: Node) -> Sign | None:
         if node not in self._signs:
             self._signs[node] = self.evident_sign(node) or self._sign_from_facts(node)
         return self._signs[node]
 
-    def _sign_from_facts(self, node: Node) -> int:
+    def positive(self, node: Node) -> Lemma | None:
+        """That it is not negative."""
+        sign = self.sign(node)
+        return sign.bound if sign and sign.value > 0 else None
+
+    def definite(self, node: Node) -> Sign | None:
+        """Its sign, with a strict bound."""
+        if not (sign := self.sign(node)) or not (rank := self.invertible(node)):
+            return None
+        rank = rank if sign.value > 0 else negated(rank)
+        return Sign(sign.value, self.by(inference.strictly, sign.bound, rank))
+
+    def _sign_from_facts(self, node: Node) -> Sign | None:
         poly = self.form(node)
         if node.shape[0] != node.shape[1]:
-            return 0
-        may_project = node.shape != SCALAR and rules.SQUARES in self.allowed
-        if may_project and self.equations.is_zero(
-            plus(self.form(times(transpose(node), node)), poly, -1)
-        ):
-            return 1  # a projection is its own square
+            return None
+        if node.shape != SCALAR and rules.SQUARES in self.allowed:
+            square = self.by(inference.sandwich, UNITY, poly)
+            if zero := self.equations.zero(plus(poly, square.poly, -1)):
+                return Sign(1, self.algebra.add(square, zero))  # a projection is its own square
         return self.bounds.sign(poly)
 
-    def evident_sign(self, node: Node) -> int:
+    def evident_sign(self, node: Node) -> Sign | None:
         """The sign that follows from how an expression is built."""
-        node = node.bare
-        op, args, squared = node.op, node.args, int(rules.SQUARES in self.allowed)
-        if op in ("number", "identity", "zero", "sqrt", "abs", "sd"):
-            return -1 if node.value < 0 else 1
-        if op == "var" or (op == "cov" and args[0] == args[1]):
-            return squared
-        if op in ("E", "sum", "mean", "tr", "inv", "'", "neg"):
-            return self.sign(args[0]) * (-1 if op == "neg" else 1)
-        if op in ("+", "-"):
-            first = self.sign(args[0])
-            return first if first == self.sign(args[1]) * (1 if op == "+" else -1) else 0
-        if op == "/":
-            return self.sign(args[0]) and self.sign(args[0]) * self.sign(args[1])
-        if op == "^" and node.shape == SCALAR:
-            return self.sign(args[0]) if node.value % 2 else squared or abs(self.sign(args[0]))
-        return self._product_sign(node) if op in ("*", "^") else 0
+        if not (sign := self._built_sign(node.bare)):
+            return None
+        return Sign(
+            sign.value, self.algebra.restate(scaled(self.form(node), sign.value), sign.bound)
+        )
 
-    def _product_sign(self, node: Node) -> int:
+    def _built_sign(self, node: Node) -> Sign | None:
+        op, args, by = node.op, node.args, self.by
+        if op in ("number", "identity", "zero"):
+            size = 1 if op == "identity" else abs(node.value)
+            return Sign(-1 if node.value < 0 else 1, by(inference.combination, (size, UNITY)))
+        is_variance = op == "var" or (op == "cov" and args[0] == args[1])
+        if (op in OPERATIONS and OPERATIONS[op].sign) or (
+            is_variance and rules.SQUARES in self.allowed
+        ):
+            return Sign(1, by(inference.evident, node))
+        if op in ("*", "^"):
+            return self._product_sign(node)
+        if op not in ("E", "sum", "mean", "tr", "inv", "'", "neg", "+", "-", "/") or not (
+            first := self.sign(args[0])
+        ):
+            return None
+        if op in ("+", "-"):
+            second = self.sign(args[1])
+            if second and first.value == second.value * (1 if op == "+" else -1):
+                return Sign(first.value, self.algebra.add(first.bound, second.bound))
+            return None
+        if op in ("/", "inv"):
+            if not (below := self.sign(args[-1])):
+                return None
+            poly = below.bound.poly
+            rank = deferred(poly, "invertible", partial(self.algebra.divisor, poly))
+            inverse = by(inference.inverted, by(inference.strictly, below.bound, rank))
+            if op == "inv":
+                return Sign(below.value, inverse)
+            return Sign(first.value * below.value, by(inference.product, first.bound, inverse))
+        return Sign(-first.value if op == "neg" else first.value, self._through(node, first.bound))
+
+    def _through(self, node: Node, bound: Lemma) -> Lemma:
+        """Carry a bound on the argument through a linear operation."""
+        if node.op in ("neg", "'"):
+            return bound if node.op == "neg" else self.by(inference.transposed, bound)
+        found = self.by(averaged, bound, self.how(node))
+        if node.op != "mean" or not node.index:
+            return found
+        count = self.by(averaged, UNITY, node.index)
+        return self.by(inference.product, found, self.by(inference.inverted, count))
+
+    def how(self, node: Node) -> Average:
+        return node.args[0].shape[0] if node.op == "tr" else node.index or self.algebra.given(node)
+
+    def _product_sign(self, node: Node) -> Sign | None:
         numbers = [factor for factor in chain(node) if factor.shape == SCALAR]
-        sign = 1
+        if node.op == "^" and node.shape == SCALAR:
+            numbers = [node.args[0]] * int(node.value)
+        value, bounds = 1, []
         for factor in dict.fromkeys(numbers):
-            power = Node("^", (factor,), value=Fraction(numbers.count(factor)))
-            sign = sign and sign * self.evident_sign(power)
-        matrices = matrix_chain(node)
-        if len(matrices) < 2 or not sign:
-            return sign and sign * (self.sign(matrices[0]) if matrices else 1)
-        for _, middle in self.sandwiches(matrices) if rules.SQUARES in self.allowed else ():
-            if inner := self.sign(multiplied(middle)) if middle else 1:
-                return sign * inner
-        return 0
+            count = numbers.count(factor)
+            if count % 2 == 0 and rules.SQUARES in self.allowed:
+                bounds.append(
+                    self.by(
+                        inference.sandwich, UNITY, self.algebra.power(self.form(factor), count // 2)
+                    )
+                )
+            elif sign := self.sign(factor):
+                value, bounds = value * sign.value**count, bounds + [sign.bound] * count
+            else:
+                return None
+        if matrices := matrix_chain(node):
+            if not (
+                sign := self.sign(matrices[0])
+                if len(matrices) == 1
+                else self._wrapped_sign(matrices)
+            ):
+                return None
+            value, bounds = value * sign.value, [*bounds, sign.bound]
+        return Sign(value, self.product(bounds) or UNITY)
+
+    def _wrapped_sign(self, matrices: list[Node]) -> Sign | None:
+        for outer, middle in self.sandwiches(matrices) if rules.SQUARES in self.allowed else ():
+            if inner := self.sign(multiplied(middle)) if middle else Sign(1, UNITY):
+                return Sign(inner.value, self.by(inference.sandwich, inner.bound, self.form(outer)))
+        return None
 
     def sandwiches(self, factors: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
         """Each way to read a product as R′·middle·R."""
         for cut in range(len(factors) - 1, 0, -1):
             for start in range(cut, len(factors)):
-                left, right = transpose(multiplied(factors[:cut])), multiplied(factors[start:])
+                left, right = make("'", multiplied(factors[:cut])), multiplied(factors[start:])
                 if left.shape == right.shape and self.form(left) == self.form(right):
                     yield right, factors[cut:start]
 
-    def not_zero(self, node: Node) -> bool:
+    def not_zero(self, node: Node) -> Lemma | None:
         if node.shape == SCALAR:
             return self.invertible(node)
-        if self._stated(node, "!="):
-            return True
-        factors = chain(node)
-        one_to_one = len(factors) > 1 and self._one_to_one(factors[0])
-        return one_to_one and self.not_zero(multiplied(factors[1:]))
+        if (stated := self._stated(node, "!=")) or len(factors := chain(node)) < 2:
+            return stated
+        first = self._one_to_one(factors[0])
+        return first and self._about(
+            node, self.product([first, self.not_zero(multiplied(factors[1:]))])
+        )
 
-    def _one_to_one(self, node: Node) -> bool:
+    def _about(self, node: Node, lemma: Lemma | None) -> Lemma | None:
+        return lemma and self.algebra.restate(self.form(node), lemma)
+
+    def _one_to_one(self, node: Node) -> Lemma | None:
         if node.shape[1] == "1":
             return self.not_zero(node)
         if node.shape[0] == node.shape[1]:
             return self.invertible(node)
-        if len(factors := chain(node)) > 1 and all(map(self._one_to_one, factors)):
-            return True
-        return self._stated(times(transpose(node), node), "invertible")
+        if len(factors := chain(node)) > 1 and (
+            found := self.product(map(self._one_to_one, factors))
+        ):
+            return self._about(node, found)
+        poly, gram = self.form(node), self._stated(make("*", make("'", node), node), "invertible")
+        return gram and self.by(inference.last_factor, self.algebra.transpose(poly), poly, gram)
 
-    def invertible(self, node: Node) -> bool:
-        """Whether a number is not zero, or a square matrix has an inverse."""
+    def invertible(self, node: Node) -> Lemma | None:
+        """That a number is not zero, or that a square matrix has an inverse."""
         node = node.bare
         if node.op in ("number", "identity"):
-            return not is_zero(node)
-        if self._stated(node, "invertible") or self._built_invertible(node):
-            return True
-        poly = self.form(node)
-        unequal = self.bounds.positive_squares
-        if any(self.bounds.shows(scaled(poly, sign), True, unequal) for sign in (1, -1)):
-            return True
-        square = self.algebra.times(poly, poly)
-        return bool(unequal) and node.shape == SCALAR and self.bounds.shows(square, True, unequal)
+            size = 1 if node.op == "identity" else node.value
+            return None if is_zero(node) else self.by(inference.combination, (size, UNITY))
+        if node not in self._invertible:
+            found = self._stated(node, "invertible") or self._built_invertible(node)
+            self._invertible[node] = self._about(node, found or self._bounded_away(node))
+        return self._invertible[node]
 
-    def _built_invertible(self, node: Node) -> bool:
-        op, args = node.op, node.args
+    def _bounded_away(self, node: Node) -> Lemma | None:
+        poly, unequal = self.form(node), self.bounds.positive_squares
+        for sign in (1, -1):
+            if bound := self.bounds.shows(scaled(poly, sign), True, unequal):
+                return bound if sign > 0 else negated(bound)
+        if not unequal or node.shape != SCALAR:
+            return None
+        square = self.bounds.shows(self.algebra.times(poly, poly), True, unequal)
+        return square and self.by(inference.last_factor, poly, poly, square)
+
+    def _built_invertible(self, node: Node) -> Lemma | None:
+        op, args, by, poly = node.op, node.args, self.by, self.form(node)
+        if op == "exp":
+            return by(inference.evident, node)
         if op == "inv":
-            return True
-        if op in ("neg", "'", "^", "/", "sqrt", "abs"):
-            return self.invertible(args[0])
-        if op == "sd":
-            return self.invertible(replace(node, op="var"))
-        if op in ("E", "sum", "mean", "tr"):
-            return bool(self.sign(args[0])) and self.invertible(args[0])
+            return by(inference.inverted, self.algebra.divisor(self.form(args[0])))
         if op in ("+", "-"):
-            return bool(self.evident_sign(node)) and any(map(self.invertible, args))
-        if op != "*":
-            return False
+            return self._definite_sum(node)
+        if op == "*":
+            return self._invertible_product(node)
+        if op in ("E", "sum", "mean", "tr"):
+            sign = self.definite(args[0])
+            return sign and by(inference.combination, (sign.value, self._through(node, sign.bound)))
+        if op not in ("neg", "'", "^", "/", "sqrt", "abs", "sd"):
+            return None
+        if not (inner := self.invertible(replace(node, op="var") if op == "sd" else args[0])):
+            return None
+        if op in ("neg", "'"):
+            return negated(inner) if op == "neg" else by(inference.transposed, inner)
+        if op == "/":
+            return self.product(
+                [inner, by(inference.inverted, self.algebra.divisor(self.form(args[1])))]
+            )
+        power = self.product([inner] * (int(node.value) if op == "^" else 1 + (op == "abs")))
+        return power if op == "^" else by(inference.last_factor, poly, poly, power)
+
+    def _definite_sum(self, node: Node) -> Lemma | None:
+        if not (sign := self.evident_sign(node)):
+            return None
+        for own, other in (node.args, node.args[::-1]):
+            if (strict := self.definite(own)) and (weak := self.sign(other)):
+                return self.by(
+                    inference.combination, (sign.value, self.algebra.add(strict.bound, weak.bound))
+                )
+        return None
+
+    def _invertible_product(self, node: Node) -> Lemma | None:
         matrices = matrix_chain(node)
-        if not all(self.invertible(f) for f in chain(node) if f.shape == SCALAR):
-            return False
-        if all(
-            factor.shape[0] == factor.shape[1] and self.invertible(factor) for factor in matrices
-        ):
-            return True
-        if self._stated(multiplied(matrices), "invertible"):
-            return True
-        return rules.SQUARES in self.allowed and any(
-            self._one_to_one(outer) and (not middle or self._definite(multiplied(middle)))
-            for outer, middle in self.sandwiches(matrices)
-        )
+        numbers = self.product(self.invertible(f) for f in chain(node) if f.shape == SCALAR)
+        if not numbers:
+            return None
+        each = (self.invertible(f) if f.shape[0] == f.shape[1] else None for f in matrices)
+        found = self.product(each) or self._stated(multiplied(matrices), "invertible")
+        return self.product([numbers, found or self._definite_sandwich(matrices)])
 
-    def _definite(self, node: Node) -> bool:
-        return bool(self.sign(node)) and self.invertible(node)
+    def _definite_sandwich(self, matrices: list[Node]) -> Lemma | None:
+        for outer, middle in self.sandwiches(matrices) if rules.SQUARES in self.allowed else ():
+            rank = self._one_to_one(outer)
+            if rank and (inner := self.definite(multiplied(middle)) if middle else Sign(1, UNITY)):
+                wrapped = self.by(inference.sandwich, inner.bound, rank.poly, rank)
+                return self.by(inference.combination, (inner.value, wrapped))
+        return None
 
-    def _stated(self, node: Node, relation: str) -> bool:
-        """Whether a fact says that this, or something equal to it, is invertible or not zero."""
-        wanted = {relation, "!=", "invertible"} if node.shape == SCALAR else {relation}
-        facts = [fact for fact in self.facts if fact.relation in wanted or fact.strict]
-        known = [self.form(fact.difference) for fact in facts if fact.left.shape == node.shape]
-        known += [self.algebra.transpose(poly) for poly in known if node.shape[0] == node.shape[1]]
-        poly = self.form(node)
-        is_word = [(monomial, bool(word)) for monomial, word in poly] == [((), True)]
-        if relation == "invertible" and is_word:
-            blocks = {a for p in known for a in atoms(self.algebra.inverse(p, node.shape))}
-            if blocks.issuperset(atoms(self.algebra.inverse(poly, node.shape))):
-                return True
-        return poly in known or any(
-            self.equations.is_zero(plus(poly, other, sign)) for other in known for sign in (-1, 1)
-        )
+    def _stated(self, node: Node, relation: str) -> Lemma | None:
+        """From a fact that this, or something equal to it, is invertible or not zero."""
+        algebra, poly = self.algebra, self.form(node)
+        wanted = {relation, ">", "!=", "invertible"} if node.shape == SCALAR else {relation, ">"}
+        known = [
+            lemma
+            for fact, lemma in self.equations.facts
+            if lemma.relation in wanted and fact.left.shape == node.shape
+        ]
+        if node.shape[0] == node.shape[1] != "1":
+            known += [self.by(inference.transposed, lemma) for lemma in known]
+        if same := next((lemma for lemma in known if lemma.poly == poly), None):
+            return same
+        if relation == "invertible" and [(own, bool(word)) for own, word in poly] == [((), True)]:
+            blocks = set(atoms(algebra.inverse(poly)))  # each may be a block of some other product
+            inverses = [self.by(inference.inverted, lemma) for lemma in known]
+            inverses = [lemma for lemma in inverses if not blocks.isdisjoint(atoms(lemma.poly))]
+            if blocks <= {atom for lemma in inverses for atom in atoms(lemma.poly)}:
+                found = algebra.divisor(poly)
+                found.after = tuple(inverses)
+                return found
+        for lemma in known:
+            for sign in (1, -1):
+                if zero := self.equations.zero(plus(poly, lemma.poly, -sign)):
+                    return self.by(inference.combination, (1, zero), (sign, lemma))
+        return None

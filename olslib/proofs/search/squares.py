@@ -1,15 +1,16 @@
-"""Guess the squares that an inequality rests on. No guess is ever negative."""
+"""Guess the squares that an inequality rests on. The kernel checks each one."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 
-from ..kernel.shapes import add, times, transpose
+from ..kernel.operations import make
 from ..kernel.tree import MOMENTS, OPEN, SCALAR, Node, Statement, number
 
 InnerProduct = Callable[[Node, Node], Node]
 _MOST_ROOTS = 8
+times = partial(make, "*")
 
 
 def chain(node: Node, whole: bool = True) -> list[Node]:
@@ -18,7 +19,7 @@ def chain(node: Node, whole: bool = True) -> list[Node]:
     if node.op == "*" and (whole or node.shape != SCALAR or node.args[0].shape == SCALAR):
         return chain(node.args[0], False) + chain(node.args[1], False)
     if node.op == "^" and node.shape != SCALAR:
-        return chain(node.args[0]) * int(node.value)
+        return chain(node.args[0]) * int(node.value) or [Node("identity", shape=node.shape)]
     return [node]
 
 
@@ -30,21 +31,16 @@ def multiplied(factors: list[Node]) -> Node:
     return reduce(times, factors)
 
 
-def classical(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
-    """Variances, and the gaps in the Cauchy-Schwarz and triangle inequalities."""
+def inner_products(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
+    """The square of each root, and the product of each pair of them that is a number."""
     roots = _roots(statement, nodes)
-    rooted = any(node.op in ("sd", "sqrt") for node in nodes)
-    for node in nodes:
-        if node.op in ("E", "sum", "mean") and node.args[0].op == "abs":
-            yield add(node, Node("abs", (replace(node, args=node.args[0].args),)), "-")
     for inner in _inner_products(statement, nodes):
-        yield from (inner(root, root) for root in roots)
-        for a, b in combinations(roots, 2):
-            if a.shape == b.shape and inner(a, a).shape == SCALAR:
-                if rooted:
-                    lengths = multiplied([Node("sqrt", (inner(x, x),)) for x in (a, b)])
-                    yield from (add(lengths, inner(a, b), op) for op in "-+")
-                yield add(times(inner(a, a), inner(b, b)), times(inner(a, b), inner(a, b)), "-")
+        pairs = [
+            (a, b) for a, b in combinations(roots, 2) if a.shape == b.shape and a.shape[1] == "1"
+        ]
+        products = [inner(a, a) for a in roots]
+        products += [node for pair in pairs if (node := inner(*pair)).shape == SCALAR]
+        yield from (node for node in products if node.op != "number")
 
 
 def completed(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
@@ -53,8 +49,9 @@ def completed(statement: Statement, nodes: list[Node]) -> Iterator[Node]:
     pairs = [(a, b) for a, b in combinations(roots, 2) if a.shape == b.shape]
     pairs += [(root, number(1)) for root in roots if root.shape == SCALAR]
     for inner in _inner_products(statement, nodes):
-        for gap in (add(a, b, op) for a, b in pairs for op in "-+"):
-            yield inner(gap, gap)
+        for gap in (make(op, a, b) for a, b in pairs for op in "-+"):
+            if (square := inner(gap, gap)).op != "number":
+                yield square
 
 
 def _roots(statement: Statement, nodes: list[Node]) -> list[Node]:
@@ -109,7 +106,7 @@ def _inner_products(statement: Statement, nodes: list[Node]) -> list[InnerProduc
 
 
 def _plain(a: Node, b: Node) -> Node:
-    return times(transpose(a), b)
+    return times(make("'", a), b)
 
 
 def _of_constants(a: Node, b: Node) -> Node:

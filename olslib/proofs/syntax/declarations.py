@@ -1,26 +1,27 @@
 """Read the text of a theorem: its symbols, hypotheses and goals."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..kernel import rules
 from ..kernel.errors import IllFormed, TheoremError
 from ..kernel.tree import SCALAR, Index, Statement, Symbol
+from .events import binary_by, possible
 from .latex import statement_latex
 from .reader import define, read_statements
 from .reasons import rule_named
 from .scope import Scope
-from .spelling import plain
+from .spelling import plain, spell
 
 _LINE = re.compile(
-    r"(?P<kind>title|random|constants?|data|functions? of|functions?|index"
+    r"(?P<kind>title|random|constants?|data|binary|functions? of|functions?|index"
     r"|assume|result|fact|goal|cap|cite)"
     r"\b\s*(?P<name>[^:(]*?)\s*(?:\((?P<aliases>[^:]*)\))?\s*:\s*(?P<rest>.*)"
 )
 _GROUP = re.compile(r"([^()]+)(?:\(\s*(\w+)\s*(?:\sx\s|×|\sby\s)\s*(\w+)\s*\))?[\s,]*")
 _INDEX = re.compile(r"(.+?)\s*(?:\bin\b|=)\s*1\s*\.\.\.?\s*(\w+)")
 _KINDS = (
-    "title, random, constants, data, functions, function of, index, let, "
+    "title, random, constants, data, binary, functions, function of, index, let, "
     "assume, result, fact, goal, cap or cite"
 )
 
@@ -63,6 +64,11 @@ def read_declarations(text: str) -> Declarations:
                 _read_line(line, found)
         except IllFormed as error:
             raise TheoremError(f"Line {number} of the theorem, '{line}': {error}") from None
+    stated = [s for named in found.hypotheses + found.goals for s in named.statements]
+    events = dict.fromkeys(e for s in stated + found.abbreviations for e in possible(s))
+    assumed = [s for named in found.hypotheses for s in named.statements]
+    if missing := tuple(event for event in events if event not in assumed):
+        found.hypotheses.append(Named("assume", "possible events", missing))
     return found
 
 
@@ -84,6 +90,8 @@ def _read_line(line: str, found: Declarations) -> None:
         found.free -= cited
     elif kind == "index":
         _declare_index(rest, scope)
+    elif kind == "binary":
+        _declare_binary(rest, found)
     elif kind in ("function", "functions"):
         for function in _names(rest):
             scope.claim(function)
@@ -99,7 +107,7 @@ def _parts(text: str) -> list[str]:
 
 
 def _names(text: str) -> list[str]:
-    names = [plain(name) for name in text.replace(",", " ").split()]
+    names = [plain(name) for name in re.findall(r"(?:[^\s,{]|\{[^{}]*\}?)+", text)]
     for name in names:
         if not name.isidentifier() or name.startswith("_"):
             raise IllFormed(f"'{name}' cannot be a name.")
@@ -108,12 +116,33 @@ def _names(text: str) -> list[str]:
 
 def _declare_index(text: str, scope: Scope) -> None:
     match = _INDEX.fullmatch(text)
-    if not match or not match[2].isidentifier():
-        raise IllFormed("Write an index as: index: i in 1..n")
+    if not match or not (match[2].isidentifier() or re.fullmatch("[2-6]", match[2])):
+        raise IllFormed("Write an index as: index: i in 1..n, or t in 1..2 up to 1..6")
     scope.declare_size(match[2])
     for letter in _names(match[1]):
         scope.claim(letter)
         scope.indices[letter] = Index(letter, match[2])
+    for symbol in scope.symbols:
+        if scope.subscripted(symbol.name)[1]:
+            raise IllFormed(f"Declare this index before {symbol.name}.")
+
+
+def _declare_binary(text: str, found: Declarations) -> None:
+    """A new name is random or, if it has an index and nothing else is random, data."""
+    scope = found.scope
+    for typed in _names(text):
+        name, indices = scope.subscripted(typed)
+        if spell(name) not in scope.values:
+            in_sample = indices and not any(symbol.sources for symbol in scope.symbols)
+            _declare_symbols("data" if in_sample else "random", "", typed, scope)
+        node = scope.values[spell(name)]
+        used = [s for named in found.hypotheses + found.goals for s in named.statements]
+        if any(node.name in s.difference.names for s in used + found.abbreviations):
+            raise IllFormed(f"Say that {name} is binary before it is used.")
+        if not node.symbol or node.symbol.is_size or node.shape != SCALAR:
+            raise IllFormed(f"{name} cannot be binary.")
+        scope.values[spell(name)] = replace(node, symbol=replace(node.symbol, binary=True))
+        scope.binary.add(node.name)
 
 
 def _declare_symbols(kind: str, arguments: str, text: str, scope: Scope) -> None:
@@ -132,11 +161,15 @@ def _declare_symbols(kind: str, arguments: str, text: str, scope: Scope) -> None
                 raise IllFormed("A size is 1 or a name, such as n.")
             scope.declare_size(size)
         for typed in _names(names):
-            name, index = scope.subscripted(typed)
-            if re.fullmatch(r".+_[ijl]", name):
+            name, indices = scope.subscripted(typed)
+            if re.fullmatch(r".+_([ijl]\d?|[ij][st]|t[ij])", name):
                 raise IllFormed(f"Declare the index of {name} first, as in: index: i in 1..n")
+            if len(set(indices)) < len(indices):
+                raise IllFormed(f"The indices of {typed} must differ.")
             own = frozenset({name}) if kind == "random" else sources
-            scope.declare(Symbol(name, shape, own, index.over if index else ""))
+            if len(indices) == 1:  # so that X_j and Y_i are summed together by default
+                indices = (next(i for i in scope.indices.values() if i.over == indices[0].over),)
+            scope.declare(Symbol(name, shape, own, tuple(i.over for i in indices)), indices)
 
 
 def _add_named(kind: str, name: str, aliases: str, text: str, found: Declarations) -> None:
@@ -152,3 +185,4 @@ def _add_named(kind: str, name: str, aliases: str, text: str, found: Declaration
         found.goal_texts.append(text)
     else:
         found.hypotheses.append(named)
+        found.scope.binary.update(filter(None, map(binary_by, statements)))

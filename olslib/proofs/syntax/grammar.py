@@ -27,7 +27,8 @@ chain: sum (RELATION sum)*
     | ("(" sum ")" | "[" sum "]" | "{" sum "}") -> group
     | FUNCTION ("(" inside ")" | "[" inside "]" | "{" inside "}") -> call
 inside: list ("|" list)?
-list: sum ("," sum)*
+list: item ("," item)*
+?item: sum | sum RELATION sum -> event | "(" sum ("," sum)+ ")" -> several
 
 RELATION: /==?|>=|<=|!=|[<>≥≤≠⩾⩽⪰⪯≻≺]/
 PLUS: "+"
@@ -38,7 +39,8 @@ OVER: /[\/÷]/
 PRIME.3: /['’′‘ᵀ]|\^(T|\{T\}|⊤|\\top)(?![\w])|\.T\b/
 SUPERSCRIPT.3: /⁻?[⁰¹²³⁴-⁹]+/
 NUMBER: /[0-9]{1,20}(\.[0-9]{1,20})?(?![0-9.])|\.[0-9]{1,20}(?![0-9.])/
-NAME: /[∑√](_\w)?|Σ(_\w)?|\\?[^\W\d_¹²³⁰⁴-⁹ᵀ]([^\W_¹²³⁰⁴-⁹ᵀΣ]|[\u0300-\u0305]|_\{\w+\}|_(?=\w))*/
+NAME: /[∑√Σ](_\{\w[\w, ]*\}|_\w)?/
+    | /\\?[^\W\d_¹²³⁰⁴-⁹ᵀ]([^\W_¹²³⁰⁴-⁹ᵀΣ]|[\u0300-\u0305]|_\{\w[\w, ]*\}|_(?=\w))*/
 %declare FUNCTION
 %ignore /\s+/
 """

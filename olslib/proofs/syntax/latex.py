@@ -1,8 +1,9 @@
 """Typeset expressions with every bracket that shows how they were read."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
-from ..kernel.tree import SCALAR, Node, Statement, summands
+from ..kernel.tree import SCALAR, Index, Node, Statement, summands
 from .spelling import GREEK, spell
 
 RELATIONS = {"=": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq", ">": ">", "<": "<"}
@@ -33,6 +34,12 @@ def number_latex(value: Fraction) -> str:
 def statement_latex(statement: Statement) -> str:
     if statement.relation == "invertible":
         return latex(statement.left) + r"\text{ is invertible}"
+    if statement.relation == "exists":
+        return latex(statement.left) + r"\text{ exists}"
+    if statement.relation == "independent":
+        sides = [_whole(side.args) for side in (statement.left, statement.right)]
+        left, right = (_bracket(", ".join(names)) if names[1:] else names[0] for names in sides)
+        return rf"{left} \perp\!\!\!\perp {right}{_condition(statement.left)}"
     if statement.relation == "uncorrelated":
         term = statement.left.args[0]
         pair = f"{latex(term)}, {name_latex(term.name, 'j')}{_condition(statement.left)}"
@@ -67,15 +74,20 @@ def _changed(node: Node, before: Node) -> list[int]:
     return [id(node)]
 
 
-def _condition(node: Node) -> str:
-    names = [name_latex(part.name) if part.symbol else latex(part) for part in node.given]
+def _whole(nodes: tuple[Node, ...]) -> list[str]:
+    """X stands for every X_i."""
+    return [name_latex(node.name) if node.symbol and node.free else latex(node) for node in nodes]
+
+
+def _condition(node: Node, events: Iterable[str] = ()) -> str:
+    names = [*events, *_whole(node.given)]
     return r" \mid " + ", ".join(names) if names else ""
 
 
 class _Writer:
-    def __init__(self, marked: frozenset[int], indexed: bool = True) -> None:
+    def __init__(self, marked: frozenset[int], hidden: frozenset[Index] = frozenset()) -> None:
         self.marked = marked
-        self.indexed = indexed
+        self.hidden = hidden  # the indices that a bar or a sample moment runs over
 
     def write(self, node: Node, binding: int = _SUM) -> str:
         if node.op == "zero":
@@ -98,9 +110,13 @@ class _Writer:
             return number_latex(node.value)
         if op == "identity":
             return name_latex("I", node.name)
+        if node.written:
+            return self.over_events(node.written)
+        if op == "event":
+            return f" {node.name} ".join(map(self.write, args))
         if op == "symbol" or (op == "let" and len(args) == 1):
-            letters = "".join(index.letter for index in node.free) if self.indexed else ""
-            return name_latex(node.name, letters)
+            indices = node.subscripts or sorted(node.free, key=str)
+            return name_latex(node.name, "".join(i.letter for i in indices if i not in self.hidden))
         if op in ("let", "apply"):
             shown = args[1:] if op == "let" else args
             return name_latex(node.name) + _bracket(", ".join(map(self.write, shown)))
@@ -115,6 +131,12 @@ class _Writer:
         if op in ("^", "inv", "'"):
             return self.base(args[0]) + {"^": f"^{{{node.value}}}", "inv": "^{-1}", "'": "'"}[op]
         return self.function(node)
+
+    def over_events(self, node: Node) -> str:
+        writer = _Writer(self.marked, self.hidden | {node.index} if node.index else self.hidden)
+        parts, count = list(map(writer.write, node.args)), int(node.value)
+        inside = ", ".join(parts[:count]) + _condition(node, parts[count:])
+        return rf"\operatorname{{{node.op}}}{_bracket(inside, '[]' if node.op == 'E' else '()')}"
 
     def product(self, left: Node, right: Node) -> str:
         first = self.write(left, _SUM if left.op == "neg" else _PRODUCT)
@@ -131,16 +153,22 @@ class _Writer:
         op, first = node.op, node.args[0]
         if op == "sum":
             assert node.index
-            return rf"\sum_{{{node.index.letter}}} {_Writer(self.marked).write(first, _PRODUCT)}"
+            term = _Writer(self.marked, self.hidden - {node.index}).write(first, _PRODUCT)
+            return rf"\sum_{{{node.index.letter}}} {term}"
         if op == "diff":
             by = self.write(node.args[1])
             return rf"\frac{{\partial}}{{\partial {by}}} {self.write(first, _PRODUCT)}"
-        inner = _Writer(self.marked, indexed=False) if node.index else self
+        inner = _Writer(self.marked, self.hidden | {node.index}) if node.index else self
         inside = ", ".join(map(inner.write, node.args)) + _condition(node)
         if op == "E":
             return r"\mathrm{E}" + _bracket(inside, "[]")
         if op == "abs":
             return _bracket(inside, "||")
+        if op == "mean" and first.op == "mean":
+            return inner.function(first)
+        if op == "mean" and first.symbol and first.subscripts[1:]:
+            kept = "".join(i.letter for i in first.subscripts if i not in inner.hidden)
+            return rf"\overline{{{name_latex(first.name)}}}" + f"_{{{kept}}}" * bool(kept)
         if op in ("mean", "sqrt"):
             return rf"\{'overline' if op == 'mean' else op}{{{inside}}}"
         if op == "tr" and first.op == "identity":

@@ -9,10 +9,10 @@ from typing import Any
 
 from lark import Token, Tree
 
-from ..kernel import shapes
+from ..kernel.derivative import derivative
 from ..kernel.errors import MAX_DEPTH, MAX_EXPONENT, MAX_LINE, IllFormed, UnsizedIdentity
-from ..kernel.tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number, reindexed
-from .derivative import derivative
+from ..kernel.tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number
+from . import events, shapes
 from .grammar import parse
 from .pasted import unpasted
 from .scope import Macro, Scope
@@ -20,8 +20,10 @@ from .spelling import plain, spell
 
 RELATIONS = {"==": "=", "≠": "!=", "≻": ">", "≺": "<"}
 RELATIONS |= dict.fromkeys("≥⩾⪰", ">=") | dict.fromkeys("≤⩽⪯", "<=")
-_PREDICATES = ("invertible", "full_rank", "symmetric", "uncorrelated")
-_DEFINITION = re.compile(r"\s*([^\s=:(),]+)\s*(?:\(([^()]*)\))?\s*:?=(.*)", re.DOTALL)
+_PREDICATES = ("invertible", "full_rank", "symmetric", "uncorrelated", "independent")
+_DEFINITION = re.compile(
+    r"\s*([^\s=:(),{]+(?:\{[^{}]*\})?)\s*(?:\(([^()]*)\))?\s*:?=(.*)", re.DOTALL
+)
 
 
 def _parse(text: str, scope: Scope) -> Tree:
@@ -31,6 +33,11 @@ def _parse(text: str, scope: Scope) -> Tree:
     habits += [(rf"(?<=[^\W\d_E])\[({letter})\]", r"_\1") for letter in scope.indices]
     if spell("sigma2") in scope.values and spell("sigma") not in scope.values:
         habits.append((r"(?:sigma|σ)(_\w)?(?:\^2|\*\*2|²)(?![0-9])(_\w)?", r"σ2\1\2"))
+    if spell("e") not in scope.values:
+        habits.append((r"\be\^([({])", r"exp\1"))
+    for name in (n.name for n in scope.values.values() if n.name[1:] in ("0", "1") and n.sources):
+        if name[0] not in scope.functions:  # the potential outcome Y(1)
+            habits.append((rf"\b{name[0]}(_\w)?\({name[1]}\)", rf"{name}\1"))
     for pattern, spelling in habits:
         text = re.sub(pattern, partial(_padded, spelling), text)
     return parse(text, scope.split)
@@ -66,14 +73,16 @@ def define(text: str, scope: Scope) -> Statement:
     match = _DEFINITION.fullmatch(text)
     if not match or not plain(match[1]).isidentifier():
         raise IllFormed("Write an abbreviation as: let name = expression.")
-    name, index = scope.subscripted(plain(match[1]))
+    name, indices = scope.subscripted(plain(match[1]))
     scope.claim(name)
     body = " " * match.start(3) + match[3]  # padded, so that an error's column is right
     value = read_expression(body, scope)
     if match[2] is None:
-        if len(value.free) > 1 or (index and value.free != {index}):
-            raise IllFormed("An abbreviation must have the same one index on both sides.")
-        node = scope.values[spell(name)] = Node("let", (value,), value.shape, name)
+        indices = indices or tuple(scope.own_indices(value))
+        if len(set(indices)) < len(indices) or value.free != set(indices):
+            raise IllFormed("An abbreviation must have the same indices on both sides.")
+        node = Node("let", (value,), value.shape, name, subscripts=indices)
+        scope.values[spell(name)] = node
         return Statement(node, "=", value)
     parameters = tuple(plain(part.strip()) for part in match[2].split(","))
     if not all(spell(parameter) in scope.values for parameter in parameters):
@@ -102,7 +111,9 @@ class _Reader:
     def chain(self, tree: Any) -> tuple[list[Node], list[str]]:
         nodes = [self.read(child) for child in tree.children[::2]]
         for name in self.unindexed:
-            message = f"{name} needs its index here, as in {name}_{next(iter(self.scope.indices))}."
+            found = self.scope.lookup(name)
+            letters = "".join(i.letter for i in self.scope.own_indices(found[0])) if found else ""
+            message = f"{name} needs its index here, as in {name}_{letters}."
             raise IllFormed(message, name.start_pos)
         return nodes, [RELATIONS.get(sign, str(sign)) for sign in tree.children[1::2]]
 
@@ -115,15 +126,62 @@ class _Reader:
         if first.data != "call" or first.children[0] not in _PREDICATES:
             raise IllFormed("A statement needs a relation, such as = or >=.")
         name = first.children[0]
+        if name == "independent":
+            return [self.independent(name, first.children[1])]
         (node,), given = self.arguments(name, first.children[1], 1)
         if name == "symmetric":
             return [shapes.relate(shapes.transpose(node), "=", node)]
         if name == "uncorrelated":
-            if node.op != "symbol" or not node.index or node.shape != SCALAR:
+            if (
+                node.op != "symbol"
+                or len(node.free) != 1
+                or node.subscripts[1:]
+                or node.shape != SCALAR
+            ):
                 raise IllFormed("uncorrelated needs an indexed symbol: uncorrelated(u_i | X).")
             return [Statement(Node("E", (node,), given=given), "uncorrelated", number(0))]
         node = shapes.times(shapes.transpose(node), node) if name == "full_rank" else node
         return [Statement(shapes.square(node, "an inverse"), "invertible", number(0, node.shape))]
+
+    def independent(self, name: Token, inside: Any) -> Statement:
+        """The first argument is independent of all the others, taken together."""
+        listed = inside.children[0].children
+        groups = [tree.children if tree.data == "several" else [tree] for tree in listed]
+        if len(groups) < 2:
+            raise IllFormed("Say what is independent of what: independent(D, Y0).")
+        sides = [self.whole(trees, name) for trees in (groups[0], sum(groups[1:], []))]
+        sides.sort(key=lambda side: (len(side), sorted(side[0].names)))  # the order says nothing
+        given = self.whole(inside.children[1].children, name) if inside.children[1:] else ()
+        return Statement(Node("list", sides[0], given=given), "independent", Node("list", sides[1]))
+
+    def whole(self, trees: list[Tree], name: Token) -> tuple[Node, ...]:
+        """What is conditioned on, or independent: X there stands for every X_i."""
+        reader = _Reader(self.scope, self.depth)
+        nodes = tuple(map(reader.read, trees))
+        whole = [node.op == "symbol" for node in nodes if node.free]
+        if not all(whole) or len(whole) != len(reader.unindexed):
+            example = "independent(u, X)" if name == "independent" else "E[u_i | X]"
+            raise IllFormed(
+                f"Name a whole sample here, without an index: {example}.", name.start_pos
+            )
+        return nodes
+
+    def events(self, trees: list[Any]) -> list[Node]:
+        parts = [tree.children for tree in trees if tree.data == "event"]
+        return [
+            events.event(
+                self.read(left), RELATIONS.get(sign, str(sign)), self.read(right), self.scope.binary
+            )
+            for left, sign, right in parts
+        ]
+
+    def event(self, _left: Tree, sign: Token, _right: Tree) -> Node:
+        raise IllFormed(
+            f"Unexpected '{sign}'. An event goes after a bar, or in P(...).", sign.start_pos
+        )
+
+    def several(self, *_trees: Tree) -> Node:
+        raise IllFormed("Unexpected ','.")
 
     def group(self, inner: Tree) -> Node:
         return self.read(inner)
@@ -134,15 +192,10 @@ class _Reader:
     def name(self, token: Token) -> Node:
         found = self.scope.lookup(token)
         assert found
-        node, index = found
-        if index is None:
-            if node.free:
-                self.unindexed.append(token)
-            return node
-        own = next(iter(node.free), None)
-        if own is None or own.over != index.over:
-            raise IllFormed(f"{node.name} does not take the index {index.letter}.", token.start_pos)
-        return reindexed(node, own, index)
+        node, indexed = found
+        if node.free and not indexed:
+            self.unindexed.append(token)
+        return node
 
     def add(self, left: Tree, sign: Token, right: Tree) -> Node:
         op = "+" if sign.type == "PLUS" else "-"
@@ -180,12 +233,12 @@ class _Reader:
 
     def raised(self, base: Any, exponent: Fraction, sign: Token) -> Node:
         node = shapes.square(self.read(base), "powers", sign.start_pos)
+        if exponent.denominator > 2 or abs(exponent) > MAX_EXPONENT:
+            message = f"An exponent must be a whole number or a half, up to {MAX_EXPONENT}."
+            raise IllFormed(message, sign.start_pos)
         if exponent.denominator == 2:
             node = Node("sqrt", (shapes.scalar(node, "A root", sign.start_pos),))
             exponent *= 2
-        if exponent.denominator != 1 or abs(exponent) > MAX_EXPONENT:
-            message = f"An exponent must be a whole number or a half, up to {MAX_EXPONENT}."
-            raise IllFormed(message, sign.start_pos)
         if exponent < 0:
             node = Node("inv", (node,), node.shape, column=sign.start_pos)
         return node if abs(exponent) == 1 else Node("^", (node,), node.shape, value=abs(exponent))
@@ -199,30 +252,54 @@ class _Reader:
             raise IllFormed(f"{name} takes {wanted}, not {len(args)}.", name.start_pos)
         if len(inside.children) == 1:
             return args, ()
-        if name not in ("E", "uncorrelated", *MOMENTS):
-            raise IllFormed(f"{name} cannot be conditional on anything.", name.start_pos)
-        conditions = inside.children[1].children
-        reader = _Reader(self.scope, self.depth)
-        given = tuple(reader.read(child) for child in conditions)
-        whole = [node.op == "symbol" for node in given if node.free]
-        if not all(whole) or len(whole) != len(reader.unindexed):
-            message = "Condition on a whole sample, without an index: E[u_i | X]."
-            raise IllFormed(message, name.start_pos)
-        return args, given
+        conditions = [tree for tree in inside.children[1].children if tree.data != "event"]
+        has_event = len(conditions) < len(inside.children[1].children)
+        allowed = ("E", "uncorrelated", *MOMENTS) if conditions else ("E", "mean", *MOMENTS)
+        if name.partition("_")[0] not in allowed or (has_event and name == "uncorrelated"):
+            raise IllFormed(f"{name} cannot be conditional on this.", name.start_pos)
+        return args, self.whole(conditions, name)
 
-    def call(self, name: Token, inside: Tree) -> Node:
-        column = name.start_pos
+    def call(self, name: Token, inside: Any) -> Node:
         if name in self.scope.functions:
             return self.apply(name, inside)
+        conditions, pending = (
+            [t for part in inside.children[1:] for t in part.children],
+            len(self.unindexed),
+        )
+        if name == "#P":
+            return self.probability(name, inside.children[0].children, conditions)
+        node = self.built_in(name, inside)
+        within = self.events(conditions)
+        if node.index:
+            del self.unindexed[pending:]
+        return events.conditional(node, within) if within else node
+
+    def probability(self, name: Token, listed: list[Any], conditions: list[Any]) -> Node:
+        pending, wanted = len(self.unindexed), self.events(listed)
+        if len(wanted) < len(listed):
+            raise IllFormed("P takes events, as in P(D=1, Z=0).", name.start_pos)
+        within, given = (
+            self.events(conditions),
+            self.whole([t for t in conditions if t.data != "event"], name),
+        )
+        if any(event.sources for event in wanted):
+            return events.probability(wanted, within, Node("E", given=given))
+        del self.unindexed[pending:]  # in a sample, it is the share of the observations
+        return events.probability(wanted, within, Node("mean", index=self.bound(wanted, name)))
+
+    def built_in(self, name: Token, inside: Tree) -> Node:
+        column = name.start_pos
         if name in _PREDICATES:
             raise IllFormed(f"{name}(...) is a statement, not a value.", column)
-        op, index = self.scope.subscripted(str(name))
+        op, indices = self.scope.subscripted(str(name))
         pending = len(self.unindexed)
         args, given = self.arguments(name, inside, 2 if op in ("cov", "corr", "diff") else 1)
         first = args[0]
         if op in ("sum", "mean"):
             del self.unindexed[pending:]
-            return Node(op, (first,), first.shape, index=index or self.bound(args, name))
+            for index in reversed(indices or [self.bound(args, name)]):
+                first = Node(op, (first,), first.shape, index=index)
+            return first
         if op in MOMENTS:
             return self.moment(name, args, given, pending)
         if op == "E":
@@ -230,7 +307,9 @@ class _Reader:
                 raise IllFormed("Nothing here is random. For an average write mean(...).", column)
             return Node("E", (first,), first.shape, given=given)
         if op == "diff":
-            return derivative(first, args[1], column)
+            return derivative(first, args[1])
+        if op == "plim":
+            return Node(op, (first,), first.shape, column=column)
         if op == "transpose":
             return shapes.transpose(first)
         if op == "inv":

@@ -24,8 +24,12 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Write Greek letters, accents and subscripts in ASCII."""
-    name = unicodedata.normalize("NFKD", re.sub("([ᵢⱼₗ])", r"_\1", name)).translate(_LETTERS)
-    return re.sub(r"[{}\\]", "", re.sub("(var)?epsilon", "eps", name).replace("varphi", "phi"))
+    name = unicodedata.normalize("NFKD", re.sub("([ᵢⱼₗₜ]+)", r"_\1", name)).translate(_LETTERS)
+    return re.sub(
+        r"[{}\\]|(?<=\w), *(?=\w+\})",
+        "",
+        re.sub("(var)?epsilon", "eps", name).replace("varphi", "phi"),
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from .errors import Misshapen
-from .tree import OPEN, SCALAR, Node, Shape, Statement, is_zero, number
+from ..kernel.errors import Misshapen
+from ..kernel.tree import OPEN, SCALAR, Node, Shape, Statement, is_zero, number
 
 
 def describe(shape: Shape) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autograder.engine.plan import jobs
-from autograder.engine.sandbox.attempt import run_to_end
+from autograder.engine.sandbox.attempt import Attempt, run_to_end
 from autograder.engine.types import Cell, Limits
 
 _trying = threading.Lock()  # so that a whole class waits for one trial
@@ -48,13 +48,16 @@ def _try_master(
     doubtful = {i: c for i, c in enumerate(cells) if c.id in plan.plain or (theirs and c.points)}
     while left := {i: cell for i, cell in doubtful.items() if cell.id not in beside}:
         run = run_to_end(jobs.across(cells, beside, limits, markers), files, theirs, sandbox)
-        failed = {
-            cell.id
-            for i, cell in left.items()
-            if run.score(i) < cell.points or run.runs.get(i, {}).get("obstacles")
-        }
+        failed = {cell.id for i, cell in left.items() if not _passed(run, i, cell.points)}
         if not failed and run.rewritten <= theirs.keys():
             break
         beside |= failed
         theirs |= {name: files[name] for name in run.rewritten}
     return Trial(beside, theirs)
+
+
+def _passed(run: Attempt, position: int, points: float) -> bool:
+    report = run.runs.get(position, {})
+    shown = report.get("outputs", []) + report.get("ending", [])
+    raised = any("ename" in output for output in shown)  # the only sign, if it has no points
+    return run.score(position) == points and not (raised or report.get("obstacles"))

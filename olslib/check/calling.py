@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from olslib.check.finding import Finding, undefined, wrong
-from olslib.check.probe import TRACING, Call, probe, watching
+from olslib.check.probe import TRACING, Call, probe
 from olslib.check.repair import Wanted
 
 # What "from the formula" rules out. `np.polyfit` and `np.polynomial` go through `lstsq`.
@@ -95,13 +95,7 @@ def run(
     `released` tells the grader that students have these inputs, so that the calls hold no secret.
     """
     if hasattr(type(function), "__probe__"):
-        # The student's code can call back to a helper of the test, which runs on this side.
-        reached: list[str] = []
-        with watching(frozenset(watch), reached):
-            made: list[Call] = function.__probe__(
-                list(calls), list(watch), released=released, **task
-            )
-        return [{**call, "delegated": reached[0]} for call in made] if reached else made
+        return function.__probe__(list(calls), list(watch), released=released, **task)
     return probe(function, calls, watch, **task)
 
 

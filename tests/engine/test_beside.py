@@ -40,6 +40,11 @@ CASES = {
         "class Bag:\n    def __init__(self): self.items = []",
         "class Bag: items = []",
     ),
+    "view": (
+        "import numpy as np\na = np.ones(2)\nb = f(a)\na[0] = 5\nassert b[0] == 1",
+        "f = lambda x: x.copy()",
+        "f = lambda x: x[:]",
+    ),
     "unnamed": (
         "import doctest\nassert not doctest.testmod().failed",
         "def f(): '>>> 1\\n1'",
@@ -79,6 +84,23 @@ def test_a_test_may_reach_the_answer_through_a_helper_module():
     assert scores(run(*cells, files={"helper.py": helper})) == [0]
 
 
+def test_a_test_can_see_that_an_answer_changed_the_given_data():
+    sorts = answer("data.sort()\nlow = data[0]", master="low = min(data)")
+    test = graded("assert low == 1\nassert data == [2, 1]")
+    assert scores(run(given("data = [2, 1]"), sorts, test)) == [0]
+
+
+def test_a_subclass_of_an_array_keeps_its_attributes():
+    own = answer("x = np.rec.fromarrays([[1]], names='a')", master="x = pd.DataFrame({'a': [1]})")
+    runs = run(given("import numpy as np, pandas as pd"), own, graded("assert x.a[0] == 1"))
+    assert (scores(runs), problems(runs)) == ([1], {})
+
+
+def test_a_test_without_points_shows_no_false_error():
+    assert errors(run(answer("f = lambda g: g()"), graded("assert f(lambda: 1)", points=0))) == []
+    assert errors(run(answer("class A: pass"), graded("class B(A): pass", points=0))) == []
+
+
 def test_a_missing_package_fails_the_test():
     assert scores(run(graded(hidden="import no_such_package\nno_such_package.check()"))) == [0]
 
@@ -115,10 +137,10 @@ def test_an_answer_that_cannot_cross_is_never_failed_in_silence(source, score, p
 
 def test_ordinary_work_is_run_once(monkeypatch):
     master = "def f(x): return x"
-    test = graded("assert f(1) == 1", "assert f(2) == 2")
+    test = graded("assert not isinstance(f, int) and f(1) == 1", "assert f(2) == 2")
     run(answer(master), test)  # the trial of the master
     attempts, real = [], attempt.attempt
     monkeypatch.setattr(attempt, "attempt", lambda *given: attempts.append(1) or real(*given))
-    for own, score in [("seen = []\nf = lambda x: seen.append(x) or x", 1), ("f = str", 0)]:
+    for own, score in [("seen = []\nf = lambda x: seen.append(x) or x", 1), ("f = lambda x: 0", 0)]:
         assert scores(run(answer(own, master=master), test)) == [score]
     assert len(attempts) == 2

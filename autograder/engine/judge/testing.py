@@ -127,7 +127,7 @@ def _award(verdict: Verdict, value: str, points: float) -> None:
 
 def _safe(outcome: Outcome, hidden: bool, tainted: bool) -> dict[str, Any]:
     fields = asdict(outcome) | {"hidden": hidden}
-    if hidden and (tainted or not fields.get("released")):
+    if hidden and (tainted or not outcome.released):
         fields["message"] = outcome.diagnosis
     return fields
 

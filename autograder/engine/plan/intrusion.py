@@ -17,7 +17,7 @@ LIBRARIES = {"__main__", "builtins", "doctest", "gc", "inspect", "logging", "mat
 LIBRARIES |= {"os", "pathlib", "pylab", "signal", "sys", "tempfile", "tracemalloc", "warnings"}
 TOOLS = re.compile(
     r"patch|MonkeyPatch|redirect_std\w+|capture_output|\w*[wW]arn(s\w*|ings)|assert\w*Logs"
-    r"|errstate|seterr|__builtins__|get_ipython|_i+|_ih|_oh|In|Out"
+    r"|errstate|seterr|setattr|delattr|dir|__builtins__|get_ipython|_i+|_ih|_oh|In|Out"
     r"|\w*shares?_memory|assertIsNot|assert_is_not"
 )
 WRITING = re.compile(r"[rbt]*[wax+][bt+]*")  # the modes of `open`
@@ -45,7 +45,7 @@ def _intrudes(node: ast.AST, context: Context) -> bool:
             parts = context.libraries.get(name, "").split(".")
             return parts[0] in LIBRARIES or any(map(TOOLS.fullmatch, [name, *parts]))
         case ast.Attribute(attr=name):
-            return bool(TOOLS.fullmatch(name))
+            return name in ("base", "flags") or bool(TOOLS.fullmatch(name))
         case ast.Compare(ops=[ast.IsNot()], comparators=[other]):
             return not isinstance(other, ast.Constant)
         case ast.Call(func=ast.Name(id="id")):

@@ -191,7 +191,9 @@ def plan_master(cells: tuple[Cell, ...], markers: tuple[str, str]) -> Plan:
     tests = {cell.id: lines[cell.id] for cell in cells if cell.role == "test"}
     plain = {key: test for key, test in tests.items() if not _only_checks(test, reader.libraries)}
     intrusive = _intrusive(plain, answers, needed, reader)
-    intrusive |= plain.keys() & _unconnected(tests, steps)
+    intrusive |= plain.keys() & _unconnected(
+        tests, steps, given - {*reader.libraries, *reader.functions}
+    )
     order = [lines[cell.id] for cell in cells]
     shortcuts = {
         cell.id: shortcut
@@ -217,20 +219,26 @@ def _intrusive(
             if replaces or any(intrudes(node, context) for node in nodes):
                 found.add(key)
             if line.reads & context.results and isinstance(line.node, ast.Assign):
-                context.results.update(line.binds)
+                context.results.update(line.binds, line.reads)
     return found
 
 
-def _unconnected(tests: dict[str, list[Line]], steps: dict[str, Step]) -> set[str]:
-    """Tests that name nothing of the student's. They find it another way, as `doctest` does."""
+def _unconnected(tests: dict[str, list[Line]], steps: dict[str, Step], given: set[str]) -> set[str]:
+    """Tests that name nothing of the student's, and so find it another way, as `doctest` does.
+
+    An `assert` about given data alone is there to see whether an answer has changed them.
+    """
     theirs = set().union(*(step.cedes for step in steps.values()))
-    found = set(tests)
+    connected, watchful = set(), set()
     for key, test in tests.items():
         for line in test:
             if line.reads & theirs:
                 theirs |= line.binds | line.changes
-                found.discard(key)
-    return found
+                connected.add(key)
+            elif isinstance(line.node, ast.Assert) and line.reads & given:
+                watchful.add(key)
+            given = given - line.binds
+    return (tests.keys() - connected) | watchful
 
 
 def _only_checks(test: list[Line], libraries: dict[str, str]) -> bool:

@@ -40,7 +40,8 @@ class Proxy:
         object.__setattr__(self, "_handle", handle)
 
     def __getattribute__(self, name: str) -> Any:
-        if name == "__class__":  # as `isinstance` asks for
+        # `isinstance` asks for this. That a function is no kind of data is the right reply.
+        if name == "__class__" and type(self).__name__ != "function":
             _note_obstacle(self)
         if name in ("__class__", "__probe__", "__array__") or name in WITHHELD:
             return object.__getattribute__(self, name)

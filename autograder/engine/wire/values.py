@@ -1,7 +1,7 @@
 """Data as JSON and raw bytes. Reading builds only the types listed here, and runs nothing.
 
 None, bools, strings, floats and small ints stand for themselves. Anything else is a list,
-`[tag, *parts]`. An instance of a subclass crosses as its base type, leaving its methods behind.
+`[tag, *parts]`. A subclass of a number or of text crosses as its base type, without its methods.
 """
 
 import collections
@@ -27,6 +27,7 @@ from autograder.engine.wire.channel import LENGTH
 
 PLAIN = frozenset({type(None), bool, str, float})
 CONTAINERS = (list, tuple, dict, set, frozenset)
+TABLES = (np.ndarray, pd.Series, pd.DataFrame)
 PLAIN_PACKAGES = ("builtins", "collections", "pandas")
 BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 
@@ -189,6 +190,7 @@ def _tag(kind: type) -> int | str | None:
         has_methods = bool(extras or kind.__dictoffset__) if fields else package == "__main__"
     else:
         has_methods = issubclass(kind, CONTAINERS) and package not in PLAIN_PACKAGES
+    has_methods |= issubclass(kind, TABLES) and kind not in TAGS
     if has_methods or issubclass(kind, enum.Enum):
         return None  # a test will want more of it than its items
     for base in kind.__mro__:

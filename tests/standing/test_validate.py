@@ -1,10 +1,12 @@
-"""What Validate says of a notebook without a summary, and on the command line."""
+"""nbgrader in a kernel: Validate without a summary or on the command line, and autograde."""
 
 import subprocess
 import sys
 
 import nbformat
 from nbformat import v4
+from nbgrader.preprocessors import Execute
+from nbgrader.utils import determine_grade
 
 from autograder.nbgrader_api.validate import Summarising
 from tests.release.masters import graded
@@ -41,3 +43,12 @@ def test_the_command_says_what_became_of_each_answer(tmp_path):
     for words in ["a: Only its form", "FAILED ON 3", "b: Not attempted.", "c: Not right yet."]:
         assert words in said
     assert "Partial credit" not in said
+
+
+def test_plain_nbgrader_scores_an_answer_despite_the_rough_work_after_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    path = write(tmp_path / "a.ipynb", a=("a = 5\ncheck = 0", 'check.number("a", 5, points=1)'))
+    notebook = nbformat.read(path, 4)
+    notebook.cells.insert(-1, v4.new_code_cell("a = 1 / 0"))
+    executed, _ = Execute(timeout=120).preprocess(notebook, {})
+    assert determine_grade(executed.cells[-1]) == (1, 1)

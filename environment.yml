@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11,<3.14
   - jupyterlab>=4.2,<5
   - ipywidgets>=8.1
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10.7
   - numpy>=2
   - pandas>=2.2.2,<4
   - scipy>=1.13

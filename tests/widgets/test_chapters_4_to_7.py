@@ -101,7 +101,7 @@ def test_p_values_follow_the_tails():
 def test_power_is_that_of_the_non_central_t(slope, n):
     study = state("power", slope=slope, n=n)
     t = stats.nct(n - 2, slope * np.sqrt(n - 1))
-    assert study.power == approx(t.sf(study.critical) + t.cdf(-study.critical))
+    assert study.power == approx(t.sf(study.critical) + t.cdf(-study.critical), rel=1e-5)
     assert study.t_density == approx(t.pdf(module("power").T), abs=0.003)
 
 

@@ -23,6 +23,12 @@ def exact(value: Any) -> Fraction:
     return fraction
 
 
+def _labels(values: pd.Index) -> pd.Index:
+    """Whole numbers as integers: among fractions alone, pandas 2 takes [2] for the third row."""
+    whole = [int(x) if x.denominator == 1 else x for x in values]
+    return pd.Index(whole, dtype=object, name=values.name)
+
+
 class Joint:
     """`Joint({(0, 1): 0.5, (1, 3): 0.25, (1, 5): 0.25})` gives each pair (X, Y) its probability.
 
@@ -82,6 +88,8 @@ class Joint:
         table = pd.DataFrame({name: self._column(name) for name in given})
         sums = pd.DataFrame({"p": self._p, "py": self._p * self._column(y)})
         sums = sums.groupby([table[name] for name in given]).sum()
+        labels = [_labels(sums.index.get_level_values(name)) for name in given]
+        sums.index = pd.MultiIndex.from_arrays(labels) if len(given) > 1 else labels[0]
         return (sums["py"] / sums["p"]).rename(f"E[{y}|{', '.join(given)}]")
 
     def regression(self, y: str | None = None, on: str | Sequence[str] | None = None) -> pd.Series:

@@ -112,3 +112,12 @@ def test_fitting_loads_no_drawing_library():
 def test_rounding_dust_is_shown_as_zero():
     fit = olslib.ols("wage ~ educ", WAGES - WAGES.mean())
     assert ["Intercept", "0.000"] in [row.split() for row in olslib.table(fit).text().splitlines()]
+
+
+@pytest.mark.parametrize("first", [1, 0.5])
+def test_a_conditional_mean_is_looked_up_by_value_and_never_by_position(first):
+    means = olslib.Joint([(first, 10), (2, 20), (3, 30)]).conditional_mean()
+    assert (means[first], means[2], means[Fraction(3)]) == (10, 20, 30)
+    joint = olslib.Joint([(first, 1, 10), (2, 1, 20), (3, 1, 30)], names=["X", "Z", "Y"])
+    means = joint.conditional_mean()
+    assert (means[2][1], means[2, 1], means[Fraction(3), Fraction(1)]) == (20, 20, 30)

@@ -142,7 +142,8 @@ def read_config(root: Path) -> Config:
     for folder in [*map(Path, reversed(jupyter_config_path())), root]:
         if (folder / CONFIG_FILE).is_file():
             try:
-                config.merge(PyFileConfigLoader(CONFIG_FILE, str(folder)).load_config())
+                # Given a folder to search, the loader would expand any $NAME in it.
+                config.merge(PyFileConfigLoader(str(folder / CONFIG_FILE)).load_config())
             except Exception as error:
                 raise CourseError(
                     f"{folder / CONFIG_FILE} failed with {type(error).__name__}: {error}. "

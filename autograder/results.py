@@ -39,7 +39,7 @@ class Result:
     status: Status
     notes: tuple[str, ...]
     notebooks: dict[str, tuple[Cell, ...]]
-    provisional: bool = False  # it met a limit by the wall clock, which it may not meet again
+    provisional: bool = False  # it met the wall clock's limit or a full disk, and may not again
     student_notes: tuple[str, ...] = ()
 
     def cells(self, notebook: str) -> dict[str, Cell]:

@@ -1,5 +1,6 @@
 """The one function that grades. It reads no course file and writes none."""
 
+import errno
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,6 +21,7 @@ from autograder.submission.repaired import Repaired
 PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)
 # Colab's own package only fetches files, which are here already.
 NOT_INSTALLED = re.compile(r"No module named '(?!google\b)([\w.]{1,50})'")
+FULL_DISK = re.compile(rf"\[Errno ({errno.ENOSPC}|{errno.EDQUOT})\]")
 ROLES: dict[str, Role] = {
     "setup": "setup",
     "task": "setup",
@@ -68,6 +70,9 @@ def grade_submission(
         lost = [c.id for c in code if c.role == "test" and by_id[c.id].score != c.points]
         if lost and candidate.repaired.answers:
             doubts += _absences(cells)
+            if any(FULL_DISK.match(error["evalue"]) for error in _errors(cells)):
+                doubts.append("Points were lost, and the disk was full. Make room and grade again.")
+                provisional = True
         prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
         found.questions += [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]
@@ -135,9 +140,13 @@ def _problems(cells: tuple[Cell, ...]) -> list[str]:
     return notes
 
 
+def _errors(cells: tuple[Cell, ...]) -> list[dict]:
+    return [output for cell in cells for output in cell.outputs if "ename" in output]
+
+
 def _absences(cells: tuple[Cell, ...]) -> list[str]:
     """What the student's computer had, and this one lacks, is for a person to weigh."""
-    errors = [output for cell in cells for output in cell.outputs if "ename" in output]
+    errors = _errors(cells)
     packages = {name for e in errors for name in NOT_INSTALLED.findall(e["evalue"])}
     absent = [f"`{name}`, which is not installed here" for name in sorted(packages)[:3]]
     if any(error["ename"] == "FileNotFoundError" for error in errors):

@@ -57,11 +57,14 @@ def point_faults(notebook: NotebookNode, homework_total: float) -> Iterator[tupl
         end = next((index for index, _ in later), len(points))
         carried = sum(points[start:end])
         sections.append((start, end, carried))
-        if stated := IN_HEADING.search(title):
-            # It may also speak for the headings after it that state no points, or be a title.
+        # Of parts that are listed in one cell, nothing says which cells belong to which.
+        parts = [text for index, other, text in headings if (index, other) == (start, level)]
+        stated = IN_HEADING.search(title)
+        if stated and len(list(filter(IN_HEADING.search, parts))) == 1:
+            # It may also speak for the headings after it that state no points, or be the total.
             stop = next((index for index, text in later if IN_HEADING.search(text)), len(points))
             meant = [carried, sum(points[start:stop])]
-            if not any(points[:end]):
+            if not carried:
                 meant += [sum(points), homework_total]
             if not any(math.isclose(float(stated[1]), total) for total in meant):
                 yield start, _mismatch(title, "the cells under it", carried)

@@ -9,7 +9,7 @@ from autograder.submission.repaired import Repaired
 PERSONAL = r"(?:[A-Za-z]:|~|/(?:Users|home|content|kaggle|Volumes))[/\\]"
 QUOTED_PATH = re.compile(rf"""(["']){PERSONAL}(?:[^"'\n]{{0,250}}[/\\])?([^"'\n/\\]{{1,250}})\1""")
 # Canvas numbers each file of a second attempt, and so does a browser each second download.
-NUMBERED = re.compile(r"(?P<stem>.+?)(?:-\d{1,3}| ?\(\d{1,3}\))+(?P<suffix>\.[\w.]+)")
+NUMBERED = re.compile(r"(?P<stem>.+?)(?:-\d{1,3}| ?\(\d{1,3}\))(?P<suffix>\.[\w.]+)")
 
 
 def restore_names(repaired: Repaired, files: dict[str, bytes], tests: str) -> dict[str, bytes]:
@@ -20,14 +20,20 @@ def restore_names(repaired: Repaired, files: dict[str, bytes], tests: str) -> di
     code = "\n".join(
         [tests, *modules, *(c.source for c in repaired.cells if c.cell_type == "code")]
     )
+
+    def is_used(name: str) -> bool:
+        word = re.escape(PurePosixPath(name).name.removesuffix(".py"))
+        return bool(re.search(rf"\b{word}\b", code))
+
     restored = dict(files)
-    for name in sorted(files, key=lambda name: (len(name), name), reverse=True):  # latest first
-        if (numbered := NUMBERED.fullmatch(name)) and name not in code:
+    latest_first = sorted(files, key=lambda name: (len(name), name), reverse=True)
+    for name in filter(NUMBERED.fullmatch, latest_first):
+        original = name
+        while not is_used(original) and (numbered := NUMBERED.fullmatch(original)):
             original = numbered["stem"] + numbered["suffix"]
-            word = re.escape(PurePosixPath(original).name.removesuffix(".py"))
-            if original not in restored and re.search(rf"\b{word}\b", code):
-                restored[original] = restored.pop(name)
-                repaired.repairs["renamed"].append(original)
+        if original not in restored and is_used(original):
+            restored[original] = restored.pop(name)
+            repaired.repairs["renamed"].append(original)
     return restored
 
 

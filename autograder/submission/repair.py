@@ -55,8 +55,8 @@ def repair(outline: Outline, saved: tuple[SavedCell, ...]) -> Repaired:
         repaired.cells += below[place]
 
     repaired.unplaced |= any(len(found) > 1 for found in versions.values())
-    gather_strays(outline, repaired)
     _note_absent(master, {place for place in versions if versions[place]}, repaired)
+    gather_strays(outline, repaired)
     repaired.cells = [
         replace(cell, id=f"(added {number})") if cell.kind == "scratch" else cell
         for number, cell in enumerate(repaired.cells, 1)

@@ -18,7 +18,7 @@ REPAIRS = {
     "retyped": "Changed to another type of cell, and changed back",
     "headed": "Given back their first line, `%%proof NAME`",
     "unstubbed": "Run without the `raise NotImplementedError()` above the answer",
-    "moved": "Moved, and put back in order",
+    "moved": "In another order than the original's, and put back",
     "new": "Answered in a new cell",
     "paths": "Read from beside the notebook, as their paths were on another computer",
     "renamed": "Files given back the name that the code asks for",

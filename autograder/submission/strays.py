@@ -33,7 +33,8 @@ def gather_strays(outline: Outline, repaired: Repaired) -> None:
         elif others:
             _adopt(repaired, index, others, names)
             repaired.repairs["new"].append(answer.id)
-            repaired.repairs["missing"] = [i for i in repaired.repairs["missing"] if i != answer.id]
+            for kind in ("missing", "absent"):
+                repaired.repairs[kind] = [i for i in repaired.repairs[kind] if i != answer.id]
         elif answer.kind == "manual" and _may_be_elsewhere(repaired, index):
             repaired.cells[index] = replace(repaired.cells[index], attempted=True)
             repaired.repairs["elsewhere"].append(answer.id)
@@ -111,10 +112,13 @@ def _adopt(repaired: Repaired, index: int, others: list[int], names: set[str]) -
 def _may_be_elsewhere(repaired: Repaired, index: int) -> bool:
     """Whether the student added the next cell, or prose from just above it onwards.
 
-    If the answer's own cell has gone, any work that has no place may be that cell.
+    If the answer's own cell has gone, any work that has no place may be that cell. If it alone
+    has gone, it may also have been merged into another answer.
     """
     cells = repaired.cells
-    if cells[index].id in repaired.repairs["missing"] and repaired.unplaced:
+    if cells[index].id in repaired.lost and repaired.unplaced:
+        return True
+    if cells[index].id in repaired.repairs["missing"] and repaired.answers:
         return True
     return any(cell.kind == "scratch" for cell in cells[index + 1 : index + 2]) or any(
         number >= index - 1 and cell.cell_type != "code" for number, cell in _added_cells(cells)

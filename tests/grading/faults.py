@@ -204,9 +204,9 @@ def answer_deleted_and_typed_again_under_another_name(book):
     insert(book, 2, cell("the_range = 11 - 3"))
 
 
-@fault(CELLS, to_mark=0)
-def written_answer_deleted(book):
-    remove(book, "why")
+@fault(CELLS)
+def written_answer_merged_into_another(book):
+    put(book, spread=f"{ANSWERS['spread']}\n# {remove(book, 'why')['source']}")
 
 
 @fault(CELLS)
@@ -440,8 +440,8 @@ def with_a_module_of_their_own(book):
 @fault(FILES)
 def module_and_data_numbered_by_canvas(book):
     put(book, spread="from mine import spread")
-    module = "spread = int(open('range.txt').read())"
-    return {"hw-1.ipynb": book, "mine-1.py": module, "range (2).txt": "8"}
+    module = "spread = int(open('range-1.txt').read())"
+    return {"hw-1.ipynb": book, "mine-1.py": module, "range-1 (2).txt": "8"}
 
 
 @fault(FILES)

@@ -3,7 +3,7 @@
 from tests.grading.courses import grade, gradebook_scores, hand_in, make_course, mark, save, table
 from tests.lms.helpers import run
 
-ODD = "what? [v2] 100%41 #1 {x} (é) *&'"
+ODD = "what? [v2] 100%41 #1 {x} $HOME (é) *&'"
 
 
 def test_a_course_stays_inside_its_folder(tmp_path):

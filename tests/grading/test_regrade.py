@@ -340,6 +340,12 @@ def test_a_check_that_waits_for_a_person_keeps_its_score_until_it_is_marked(cour
     assert [(g.score, g.to_mark) for g in refresh(course, "hw")] == [(4, 0)]
 
 
+def test_points_lost_to_a_full_disk_are_never_final(course):
+    hand_in(course, "ann", spread="import errno\nraise OSError(errno.ENOSPC, 'No space left')")
+    assert "the disk was full" in grade(course).grades[0].notes[0]
+    assert grade(course).graded == ["ann"]
+
+
 def test_export_says_that_another_version_graded_the_work(marked, monkeypatch):
     assert "version" not in run_command(marked.root, "export", "hw", "--to", "csv")
     monkeypatch.setattr(standing, "code_fingerprint", lambda: "newer")

@@ -217,6 +217,7 @@ def test_a_heading_must_state_its_own_points(tmp_path):
         ("## Squares (10 points)", "## One (6 points)", "## Two (4 points)", True),
         ("## Squares (12 points)", "## One (6 points)", "## Two (4 points)", False),
         ("Squares", "# Squares (10 points)", "# Outliers", True),
+        ("Squares", "## a (6 points)\n## b (4 points)", "Why?", True),
         ("Squares", "## One (10 points)", "## Two (4 points)", False),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from olslib.check.finding import Finding, undefined, wrong
 from olslib.check.probe import TRACING, Call, probe
-from olslib.check.repair import Wanted
+from olslib.check.slips import Wanted
 
 # What "from the formula" rules out. `np.polyfit` and `np.polynomial` go through `lstsq`.
 FITTERS = (

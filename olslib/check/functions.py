@@ -190,7 +190,8 @@ def _explain(
     # The search runs beside the student's code, so it gets only results that students have.
     vague = call["error"] or finding.mistake in VAGUE
     if vague and problem.released and _size(trial.arguments) <= MAX_NUMBERS_REPAIRED:
-        trials = sorted((t for _, t in results.values()), key=lambda t: t is not trial)
+        small = [t for _, t in results.values() if _size(t.arguments) <= MAX_NUMBERS_REPAIRED]
+        trials = sorted(small, key=lambda t: t is not trial)
         wanted = [t.expected for t in trials], problem.tolerance
         if slip := calling.slip(student, [t.arguments for t in trials], wanted):
             return replace(finding, mistake=slip[0], diagnosis=slip[1])

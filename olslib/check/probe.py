@@ -19,7 +19,7 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from olslib.check import drawn, repair
+from olslib.check import drawn, slips
 from olslib.check.values import plain
 
 # Reported in place of a watched name when the function stopped the watching.
@@ -44,7 +44,7 @@ def probe(
     watch: Sequence[str],
     *,
     draws: bool = False,
-    wanted: repair.Wanted | None = None,
+    wanted: slips.Wanted | None = None,
     released: bool = False,
 ) -> list[Call]:
     """Call `function(*arguments)` for each entry of `calls`.
@@ -55,7 +55,7 @@ def probe(
     """
     with _silence():
         if wanted:
-            slip = repair.locate(function, calls, wanted) or repair.unused(function)
+            slip = slips.locate(function, calls, wanted) or slips.unused(function)
             return [Call(value=slip, error="", detail="", changed=[], delegated="")]
         read = drawn.by if draws else _returned
         return [_call(read, function, arguments, frozenset(watch)) for arguments in calls]

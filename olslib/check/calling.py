@@ -70,6 +70,11 @@ _NUMPY = [
         f"Two arrays do not fit. Check `*` against `@`. {_SIZES}",
     ),
     (
+        r"'numpy.ndarray' object has no attribute ('\w+')",
+        r"an array has no method \1",
+        "The arguments are numpy arrays, which lack many methods of pandas.",
+    ),
+    (
         "Singular matrix",
         "singular matrix",
         "It inverts a matrix that has no inverse. Check the order of each product.",

@@ -53,6 +53,10 @@ def diagnose(
                 return mistake.label, mistake.advice
         if is_constant(trials) and not _is_zero(shown):
             return "ignores its arguments", _CONSTANT
+        if all(_is_one_short(flat(t.got), flat(t.expected)) for t in failed):
+            return "value missing", "Its values are right, but one more is asked for."
+        if all(_is_one_short(flat(t.expected), flat(t.got)) for t in failed):
+            return "value too many", "Its values are right, but one of them is not asked for."
         for trial in [shown, *failed]:
             if fault := _form(trial):
                 label, advice = fault
@@ -88,6 +92,11 @@ def _form(trial: Trial) -> tuple[str, str] | None:
     if not np.isfinite(flat(got)).all():
         return "not finite", "It gives nan or inf. Look for a division by zero or a bad root."
     return None
+
+
+def _is_one_short(short: np.ndarray, long: np.ndarray) -> bool:
+    fits = short.dtype == long.dtype == float and 0 < len(short) == len(long) - 1
+    return fits and any(close(short, np.delete(long, i), 1e-6) for i in range(len(long)))
 
 
 def _values(trials: Sequence[Trial], failed: Sequence[Trial], tolerance: float) -> tuple[str, str]:

@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from olslib.check import calling, key, patterns
+from olslib.check import calling, key, laws, patterns
 from olslib.check.diagnose import VAGUE, Trial, diagnose, is_constant
 from olslib.check.finding import Finding, Mistake, marked, right, wrong
 from olslib.check.inputs import Cases, Maker
@@ -95,7 +96,7 @@ def released(
     hints: Sequence[str],
 ) -> Score:
     """`function`, as students have it."""
-    problem = Problem(name, Key(**numbers), watch, tolerance)
+    problem = Problem(name, Key.from_numbers(numbers), watch, tolerance)
     return conclude(name, _judge(problem, sys._getframe(1).f_globals), points, hints)
 
 
@@ -123,7 +124,8 @@ def _key(
             raise ValueError(f"The reference for {name} gives no finite numbers for: {label}.")
     mistakes = [*mistakes, *patterns.of_arguments(reference)]
     mistaken = key.results(mistakes, lambda value: sketch(plain(value)), cases)
-    return Key(key.parameters(reference, cases), cases, expected, mistaken)
+    obeyed = partial(laws.of, reference, list(cases.values()))
+    return Key(key.parameters(reference, cases), cases, expected, mistaken, obeyed)
 
 
 def _judge(problem: Problem, notebook: Mapping[str, Any]) -> Finding:
@@ -187,15 +189,36 @@ def _explain(
         finding = wrong(mistake, advice, evidence)
     if _needs_floats(problem, student, [results[label][1] for label in failed]):
         return replace(finding, mistake="fails on integers", diagnosis=_INTEGERS)
-    # The search runs beside the student's code, so it gets only results that students have.
-    vague = call["error"] or finding.mistake in VAGUE
-    if vague and problem.released and _size(trial.arguments) <= MAX_NUMBERS_REPAIRED:
-        small = [t for _, t in results.values() if _size(t.arguments) <= MAX_NUMBERS_REPAIRED]
-        trials = sorted(small, key=lambda t: t is not trial)
-        wanted = [t.expected for t in trials], problem.tolerance
-        if slip := calling.slip(student, [t.arguments for t in trials], wanted):
-            return replace(finding, mistake=slip[0], diagnosis=slip[1])
+    if problem.released and (call["error"] or finding.mistake in VAGUE):
+        trials = [trial for _, trial in results.values()]
+        cause = _slip(problem, student, trial, trials)
+        if not (cause or finding.mistake):
+            cause = _broken_law(problem, student, trials[0])
+        if cause:
+            return replace(finding, mistake=cause[0], diagnosis=cause[1])
     return finding
+
+
+def _slip(
+    problem: Problem, student: Any, shown: Trial, trials: list[Trial]
+) -> tuple[str, str] | None:
+    """The search runs beside the student's code, so it may be given only released results."""
+    small = [t for t in trials if _size(t.arguments) <= MAX_NUMBERS_REPAIRED]
+    small.sort(key=lambda t: t is not shown)
+    if not small or small[0] is not shown:
+        small = []
+    wanted = [t.expected for t in small], problem.tolerance
+    return calling.slip(student, [t.arguments for t in small], wanted)
+
+
+def _broken_law(problem: Problem, student: Any, first: Trial) -> tuple[str, str] | None:
+    obeyed = problem.key.laws()
+    calls = calling.run(student, [laws.changed(law, first.arguments) for law in obeyed], (), True)
+    for law, call in zip(obeyed, calls, strict=True):
+        after = unboxed(call["value"], shape(first.expected))
+        if cause := laws.broken(law, first.got, after, problem.key.parameters):
+            return cause
+    return None
 
 
 def _needs_floats(problem: Problem, student: Any, failed: Sequence[Trial]) -> bool:

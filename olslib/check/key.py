@@ -14,6 +14,7 @@ import numpy as np
 
 from olslib.check.finding import Mistake
 from olslib.check.inputs import Cases, Maker
+from olslib.check.laws import Law
 
 RELEASED_SEED = 0
 
@@ -24,11 +25,16 @@ class Key:
     cases: Cases
     expected: Mapping[str, Any]  # by case
     mistakes: Sequence[Mistake]  # each `answer` is by case too
+    laws: Callable[[], list[Law]] = list  # of the first case; worked out only if they are needed
 
     def numbers(self) -> dict[str, Any]:
         """The fields, with every result worked out."""
         mistakes = [replace(m, answer={c: m.answer[c] for c in self.cases}) for m in self.mistakes]
-        return vars(self) | {"mistakes": mistakes}
+        return vars(self) | {"mistakes": mistakes, "laws": self.laws()}
+
+    @classmethod
+    def from_numbers(cls, numbers: dict[str, Any]) -> "Key":
+        return cls(**numbers | {"laws": numbers["laws"].copy})
 
 
 class Results(dict[str, Any]):

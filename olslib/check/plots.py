@@ -54,7 +54,7 @@ def released(
     name: str, numbers: dict[str, Any], labelled: bool, points: float, hints: Sequence[str]
 ) -> Score:
     """`plot`, as students have it."""
-    finding = _judge(name, sys._getframe(1).f_globals, Key(**numbers), labelled, True)
+    finding = _judge(name, sys._getframe(1).f_globals, Key.from_numbers(numbers), labelled, True)
     return conclude(name, finding, points, hints)
 
 

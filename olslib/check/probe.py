@@ -45,13 +45,12 @@ def probe(
     *,
     draws: bool = False,
     wanted: slips.Wanted | None = None,
-    released: bool = False,
 ) -> list[Call]:
     """Call `function(*arguments)` for each entry of `calls`.
 
     An entry of `watch` is a package ("statsmodels") or a function anywhere in one ("numpy.lstsq").
     If the function `draws`, a call's value is what it drew. Given the `wanted` results, there is
-    one value: the slip in the function's source. `released` is for a grader to read on the way.
+    one value: the slip in the function's source.
     """
     with _silence():
         if wanted:
@@ -72,7 +71,7 @@ def _call(
     copies = [copy.deepcopy(argument) for argument in arguments]
     reached: list[str] = []
     try:
-        with watching(watch, reached):
+        with _watching(watch, reached):
             call["value"] = read(function, copies)
     except (Exception, SystemExit) as error:
         call["error"] = next(c.__name__ for c in type(error).__mro__ if c.__module__ == "builtins")
@@ -83,7 +82,7 @@ def _call(
 
 
 @contextmanager
-def watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
+def _watching(watch: frozenset[str], reached: list[str]) -> Iterator[None]:
     """Note watched code as it runs, under whatever name and through whatever helper."""
     if not watch:
         yield

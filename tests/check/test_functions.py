@@ -108,7 +108,8 @@ f = lambda X, y: 1 - stdtr(len(y) - X.shape[1], abs(b(X, y)) / np.sqrt(v(X, y)))
         ("np.cov(x, y)[0, 1] / np.var(y, ddof=1)", "X and Y swapped"),
         ("x @ y / (x @ x)", "missing constant"),
         ("2.943", "ignores its arguments"),
-        (f"{B} + 0.3", ""),
+        (f"{B} + 0.3", "wrong units"),
+        (f"{B} * 1.3", ""),
     ],
 )
 def test_slope_mistakes_are_named_and_earn_nothing(notebook, body, mistake):
@@ -162,7 +163,7 @@ def test_a_boxed_number_or_a_matrix_passes(notebook, body, test):
 
 def test_a_repeated_number_is_not_one_number(notebook):
     outcome = notebook(f"f = lambda x, y: np.full(2, {B})", SLOPE)
-    assert (outcome.earned, outcome.mistake) == (0, "wrong shape")
+    assert (outcome.earned, outcome.mistake) == (0, "value too many")
 
 
 def test_decimals_lost_in_an_array_of_integers_are_named(notebook):

@@ -1,7 +1,8 @@
 import matplotlib.pyplot as plt
 import pytest
 
-FIT = """check.plot("f", lambda x, y: [check.Points(x, y), check.Line(*olslib.simple_regression(x, y))],
+FIT = """check.plot("f",
+    lambda x, y: [check.Points(x, y), check.Line(*olslib.simple_regression(x, y))],
     inputs.pairs, points=8, seed=3%s)"""
 ORIGIN = ', mistakes=[Mistake("origin", lambda x, y: [check.Line(0, x @ y / (x @ x))], "")]'
 DOTS, LINE = "plt.scatter(x, y)", "plt.plot(x, a + b * x)"

@@ -129,7 +129,7 @@ def test_alone_in_a_folder_the_notebook_says_what_the_grader_says(course, releas
     assert "`return np.linalg.solve(X.T @ X + np.eye(n), X.T @ y)`" in after["ridge"].text
     for name in ("ridge", "draw", "sim"):
         assert before[name]["mistake"] == after[name].mistake != ""
-        assert before[name]["message"].endswith(after[name].text)
+        assert before[name]["message"] == after[name].text
 
 
 def test_tables_of_the_released_numbers_fail_marking(course, released):

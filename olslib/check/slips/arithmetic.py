@@ -6,11 +6,10 @@ from itertools import combinations
 
 from olslib.check.slips.scope import Meant, Scope, code
 
+_BASIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 _OPERATORS: list[set[type[ast.operator]]] = [
     {ast.Mult, ast.Div},
     {ast.Mult, ast.MatMult},
-    {ast.Mult, ast.Add},
-    {ast.Sub, ast.Div},
     {ast.Div, ast.FloorDiv},
     {ast.BitAnd, ast.BitOr},
 ]
@@ -41,6 +40,8 @@ def brackets(node: ast.AST, scope: Scope) -> Meant:
         if isinstance(right := node.right, ast.BinOp):
             yield ast.BinOp(ast.BinOp(node.left, node.op, right.left), right.op, right.right)
     match node:
+        case ast.BinOp(ast.Call(ast.Name("len"))) | ast.BinOp(right=ast.Call(ast.Name("len"))):
+            pass  # a length would swallow whatever is moved into it
         case ast.BinOp(ast.Call(f, [a], keywords), op, b):
             yield ast.Call(f, [ast.BinOp(a, op, b)], keywords)
             if isinstance(b, ast.Call) and b.args:  # a product of sums for a sum of products
@@ -63,9 +64,17 @@ def operator(node: ast.AST, scope: Scope) -> Meant:
 
 
 def caret(node: ast.AST, scope: Scope) -> Meant:
-    """`^` binds more loosely than `**`, so the line is read afresh."""
+    """`^` binds more loosely than `**`, so both its sides are read afresh."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
-        yield ast.parse(ast.unparse(node).replace("^", "**"), mode="eval").body
+        a, b = (ast.unparse(side).replace("^", "**") for side in (node.left, node.right))
+        yield from (ast.parse(f"{base} ** {b}", mode="eval").body for base in (f"({a})", a))
+
+
+def other_operator(node: ast.AST, scope: Scope) -> Meant:
+    if isinstance(node, ast.BinOp):
+        yield from (
+            ast.BinOp(node.left, op(), node.right) for op in _BASIC if type(node.op) is not op
+        )
 
 
 def power(node: ast.AST, scope: Scope) -> Meant:

@@ -14,6 +14,8 @@ class Edit(NamedTuple):
     advice: str
 
 
+_SQUARES = "square or root misplaced", "Check what is squared, and what is under a root."
+_OPERATORS = "wrong operation", "Check each operator, and what goes on top of a ratio."
 # Each applies in few places, and has a precise name.
 _NARROW = [
     Edit(arithmetic.caret, "^ for a power", "In Python a power is `**`, not `^`."),
@@ -29,9 +31,10 @@ _NARROW = [
     Edit(statistical.weighting, "probabilities ignored", "Weight each outcome by its probability."),
     Edit(statistical.distribution, "normal for t", "Which distribution does the statistic have?"),
     Edit(statistical.tails, "wrong tail", "How much probability lies in each tail?"),
-    Edit(statistical.routine, "wrong routine", "Does each routine compute what you want?"),
+    Edit(arithmetic.moved_power, *_SQUARES),
     Edit(arithmetic.brackets, "brackets misplaced", "Check its brackets against the formula."),
-    Edit(arithmetic.operator, "wrong operation", "Check each operator, and what goes on top."),
+    Edit(statistical.routine, "wrong routine", "Does each routine compute what you want?"),
+    Edit(arithmetic.operator, *_OPERATORS),
     Edit(arrays.rows, "wrong rows", "Which rows does it pick?"),
     Edit(arrays.identity, "number for the identity", "A number is added to every entry."),
     Edit(arrays.inverse, "inverse left out", "Where is the inverse? It is `np.linalg.inv`."),
@@ -41,11 +44,9 @@ _NARROW = [
     Edit(arrays.axis, "wrong axis", "Does it go down the rows, along them, or over everything?"),
     Edit(statistical.centring, "mean missing or not wanted", "What is measured from its mean?"),
 ]
-_SQUARES = "square or root misplaced", "Check what is squared, and what is under a root."
 # Each applies almost anywhere, and can have a narrow edit's effect by accident.
 _BROAD = [
     Edit(arithmetic.power, *_SQUARES),
-    Edit(arithmetic.moved_power, *_SQUARES),
     Edit(arithmetic.variable, "wrong variable", "Is each name the one that you meant?"),
     Edit(arrays.entry, "wrong entry", "Which entries of the array do you need?"),
     Edit(arrays.total, "sum missing", "Should something be added up, or averaged?"),
@@ -53,6 +54,7 @@ _BROAD = [
     Edit(arithmetic.minus, "sign of a term", "Check each `+` and `-`."),
     Edit(arithmetic.number, "wrong count or factor", "Check its counts, positions and factors."),
     Edit(arithmetic.surplus, "term too many", "Does every term, factor and step belong there?"),
+    Edit(arithmetic.other_operator, *_OPERATORS),
     Edit(arithmetic.quantity, "wrong quantity", "Is each part the quantity that you need there?"),
 ]
 _SLOW = [

@@ -72,6 +72,8 @@ def _places(tree: ast.AST) -> list[Place]:
     found = []
     for parent in ast.walk(tree):
         for field, value in ast.iter_fields(parent):
+            if field == "value" and isinstance(getattr(parent, "ctx", None), ast.Store):
+                continue  # the `a` of `a[0] = 1`
             if isinstance(value, list):
                 found += [Place(node, value, i) for i, node in enumerate(value)]
             else:

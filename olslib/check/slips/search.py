@@ -11,17 +11,22 @@ from itertools import repeat
 from types import CodeType, FunctionType
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from olslib.check.slips.edits import ROUNDS
 from olslib.check.slips.meter import MAX_STEPS, Meter
 from olslib.check.slips.scope import Scope
 from olslib.check.values import Plain, plain, same, shape, unboxed
 
 Wanted = tuple[Sequence[Plain], float]  # the right result of each call, and the tolerance
+Source = tuple[FunctionType, list[str], ast.FunctionDef]  # a function, its lines and its tree
 
 BUDGET = 500_000  # operations: the nodes that are compiled, and the steps that are run
 MAX_QUOTED = 3
 # An edit could make a loop endless, and a thousand calls could flood the page or the disk.
 _RISKY = {"display", "plt", "open", "input", "itertools", "count", "cycle", "repeat", "time"}
+_DATA = np.ndarray | pd.DataFrame | pd.Series | list | dict | np.random.Generator
 
 
 def locate(student: Any, calls: Sequence[Any], wanted: Wanted) -> tuple[str, str] | None:
@@ -29,6 +34,21 @@ def locate(student: Any, calls: Sequence[Any], wanted: Wanted) -> tuple[str, str
     sources = _sources(student)
     if not (calls and sources) or any(_is_risky(tree) for *_, tree in sources):
         return None
+    # An edit may drop a `.copy()`, so the notebook's own data are kept out of its reach.
+    names = {n.id for *_, tree in sources for n in ast.walk(tree) if isinstance(n, ast.Name)}
+    data = {k: v for k, v in student.__globals__.items() if k in names and isinstance(v, _DATA)}
+    try:
+        student.__globals__.update(copy.deepcopy(data))
+        return _search(student, sources, calls, wanted)
+    except (RecursionError, TypeError):
+        return None  # a line is too long to edit, or the data cannot be copied
+    finally:
+        student.__globals__.update(data)
+
+
+def _search(
+    student: Any, sources: list[Source], calls: Sequence[Any], wanted: Wanted
+) -> tuple[str, str] | None:
     expected, tolerance = wanted
 
     def is_right(arguments: Sequence[Any], result: Plain) -> bool:
@@ -91,9 +111,9 @@ def _is_risky(tree: ast.FunctionDef) -> bool:
     return bool((names - own) & _RISKY) or any(isinstance(n, ast.While | ast.Global) for n in nodes)
 
 
-def _sources(student: Any) -> list[tuple[FunctionType, list[str], ast.FunctionDef]]:
+def _sources(student: Any) -> list[Source]:
     """The function and then the notebook's helpers that it names, each with its lines and tree."""
-    found: list[tuple[FunctionType, list[str], ast.FunctionDef]] = []
+    found: list[Source] = []
     functions = [student] if type(student) is FunctionType else []
     for function in functions:
         try:

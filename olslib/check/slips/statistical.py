@@ -57,10 +57,10 @@ def centring(node: ast.AST, scope: Scope) -> Meant:
         case ast.Name() if scope.is_value(node, 1):
             yield code("a - np.mean(a)", a=node)
             yield from (code("a - p @ a", a=node, p=p) for p in scope.weights)
-    if a := _argument(node, "var", "std"):
+    if spread := _argument(node, "var", "std"):
         root = "** 0.5" if _argument(node, "std") else ""
         for count in ("len(a)", "(len(a) - 1)"):
-            yield code(f"(a @ a / {count}) {root}", a=a)
+            yield code(f"(a @ a / {count}) {root}", a=spread)
 
 
 def weighting(node: ast.AST, scope: Scope) -> Meant:

@@ -18,6 +18,7 @@ BENCHMARKS = [
     "proof_speed",
     "proof_steps",
     "homework",
+    "simulations",
     "widgets",
     "chapters",
 ]

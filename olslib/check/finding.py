@@ -45,10 +45,10 @@ def undefined(name: str) -> Finding:
     return Finding("not attempted", 0, diagnosis)
 
 
-def marked(before: Finding, on_unseen: Callable[[], Finding]) -> Finding:
+def marked(before: Finding, on_unseen: Callable[[], Finding], points: float) -> Finding:
     """The lower credit of the released and the unseen inputs, in the words of the notebook."""
     before = replace(before, released=True)
-    if not before.credit:
+    if not (before.credit and points):
         return before
     after = on_unseen()
     if after.credit >= before.credit:

@@ -82,7 +82,7 @@ def function(
 
     finding = _judge(Problem(name, given, watch, tolerance), notebook)
     if seed is not None:
-        finding = marked(finding, lambda: on_unseen(seed))
+        finding = marked(finding, lambda: on_unseen(seed), points)
     _latest[name] = on_unseen, finding, points
     return conclude(name, finding, points, hints).released_as("function", numbers)
 

@@ -8,7 +8,7 @@ import numpy as np
 from olslib.check.drawn import Drawn
 
 TOLERANCE = 0.005  # of the picture's width or height, which is about what the eye can see
-FEWEST_VERTICES = 4  # with fewer, a chord could pass for a curve
+CUT_CORNERS = 10  # times that, by which a curve on a coarse grid may stray between its points
 Frame = np.ndarray  # the lowest (x, y) that a plot should show, and the highest
 
 
@@ -59,10 +59,8 @@ class Curve:
         return any(
             _covers(path[:, 0], wanted[[0, -1], 0], share=0.9)
             and ((steps := np.diff(path[:, 0])).min() >= 0 or steps.max() <= 0)
-            and (
-                _lies_on(wanted, _sorted(path), slack)
-                or (len(path) >= FEWEST_VERTICES and _lies_on(path, wanted, slack))
-            )
+            and _lies_on(wanted, _sorted(path), CUT_CORNERS * slack)
+            and (_lies_on(wanted, _sorted(path), slack) or _lies_on(path, wanted, slack))
             for path in drawn["paths"]
         )
 

@@ -45,7 +45,7 @@ def plot(
         return _judge(name, notebook, key_for(key.unseen_cases(name, cases, seed)), labelled, False)
 
     given = key_for(key.released_cases(cases))
-    finding = marked(_judge(name, notebook, given, labelled, True), on_unseen)
+    finding = marked(_judge(name, notebook, given, labelled, True), on_unseen, points)
     score = conclude(name, finding, points, hints)
     return score.released_as("plot", lambda: {"numbers": given.numbers(), "labelled": labelled})
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,22 +14,28 @@ from olslib.check.finding import Finding, Mistake, marked, right, wrong
 from olslib.check.score import Score, conclude
 from olslib.check.values import Plain, describe, plain, shape
 
-# Draws that look odd are followed by five times as many, and only those can fail. The reference
-# draws ten times as many. Two sets of arguments are tried, so luck fails 2 answers in 10,000,000.
-SUSPICIOUS, CERTAIN = 0.05, 1e-7
-MORE, REFERENCE = 5, 10
+
+class Stage(NamedTuple):
+    draws: int  # the student's repetitions, as a multiple of `reps`
+    reference: int  # and the reference's
+    level: float  # a p-value above this passes
+
+
+# Draws that look odd are followed by many more, and only those can fail. Two sets of arguments are
+# tried, so luck fails at most 2 right answers in 10,000,000.
+FIRST, SECOND = STAGES = Stage(1, 2, 0.05), Stage(5, 10, 1e-7)
 RECOGNISED = 1e-4  # a mistake is named if its p-value is above this
 SAMPLES_CREDIT = 0.5
 RECOMPUTED = 20  # repetitions whose estimate is worked out again
 THREE_FIGURES = 5e-3
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     """What a simulation draws, as numbers."""
 
     shapes: list[tuple[int, ...]]  # of one repetition of each result
     cuts: np.ndarray  # see `features.table`
+    size: int  # the repetitions behind them
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,8 @@ class Problem:
     name: str
     arguments: Mapping[str, Any]
     reps: int
-    model: Model
-    mistakes: Iterable[Mistake]  # each `answer` is the fields of a model
+    models: Iterable[Model]  # of the reference, one for each stage
+    mistakes: Iterable[Mistake]  # each `answer` is a model
     estimates: bool  # whether the first result holds estimates from the others
 
 
@@ -67,11 +73,14 @@ def samples(
     notebook = sys._getframe(1).f_globals
 
     def problem(arguments: Mapping[str, Any]) -> Problem:
-        def model(simulate: Callable[..., Any]) -> Model:
-            return _model(simulate(*arguments.values(), REFERENCE * reps, seed))
+        """Each model is drawn only if it is needed."""
 
-        mistaken = (replace(m, answer=vars(model(m.answer))) for m in mistakes)
-        return Problem(name, arguments, reps, model(reference), mistaken, bool(estimator))
+        def model(simulate: Callable[..., Any], stage: Stage) -> Model:
+            return _model(simulate(*arguments.values(), stage.reference * reps, seed))
+
+        models = (model(reference, stage) for stage in STAGES)
+        mistaken = (replace(m, answer=model(m.answer, FIRST)) for m in mistakes)
+        return Problem(name, arguments, reps, models, mistaken, bool(estimator))
 
     def on_unseen() -> Finding:
         in_order = {key: unseen[key] for key in arguments}
@@ -79,18 +88,18 @@ def samples(
 
     def numbers() -> dict[str, Any]:
         given = problem(arguments)
-        listed = {"model": vars(given.model), "mistakes": list(given.mistakes)}
+        listed = {"models": list(given.models), "mistakes": list(given.mistakes)}
         return vars(given) | listed | {"arguments": dict(arguments)}
 
-    finding = marked(_judge(problem(arguments), notebook), on_unseen)
+    finding = marked(_judge(problem(arguments), notebook), on_unseen, points)
     return conclude(name, finding, points, hints).released_as("samples", numbers)
 
 
-def released(model: dict[str, Any], points: float, hints: Sequence[str], **fields: Any) -> Score:
+def released(points: float, hints: Sequence[str], **fields: Any) -> Score:
     """`samples`, as students have it."""
-    problem = Problem(model=Model(**model), **fields)
+    problem = Problem(**fields)
     finding = _judge(problem, sys._getframe(1).f_globals)
-    if problem.estimates and finding.credit == 1:
+    if problem.estimates and points and finding.credit == 1:
         later = "After you hand in, each estimate is also worked out again from its sample."
         finding = right(f"{finding.diagnosis} {later}")
     return conclude(problem.name, finding, points, hints)
@@ -100,7 +109,7 @@ def _model(result: Any) -> Model:
     parts = [
         np.asarray(part, float) for part in (result if isinstance(result, tuple) else [result])
     ]
-    return Model([part.shape[1:] for part in parts], features.table(parts))
+    return Model([part.shape[1:] for part in parts], features.table(parts), len(parts[0]))
 
 
 def _judge(
@@ -114,14 +123,15 @@ def _judge(
     student = calling.find(name, notebook)
     if isinstance(student, Finding):
         return student
-    read = partial(_read, problem)
-    for count, level, offset in [(reps, SUSPICIOUS, 0), (MORE * reps, CERTAIN, 2)]:
-        drawn = draws(name, student, problem.arguments, count, seed + offset, read, not seed)
+    for number, (stage, (shapes, cuts, size)) in enumerate(
+        zip(STAGES, problem.models, strict=True)
+    ):
+        read, count = partial(_read, problem, shapes), stage.draws * reps
+        drawn = draws(name, student, problem.arguments, count, seed + 2 * number, read, not seed)
         if isinstance(drawn, Finding):
             return drawn
-        parts = drawn
-        p = features.p_values(parts, problem.model.cuts, REFERENCE * reps)
-        if p.min() > level:
+        parts, p = drawn, features.p_values(drawn, cuts, size)
+        if p.min() > stage.level:
             break
     else:
         return _explain(problem, parts, p)
@@ -131,8 +141,9 @@ def _judge(
     return right(f"`{name}` draws its samples as the model says.")
 
 
-def _read(problem: Problem, value: Plain, reps: int) -> list[np.ndarray] | Finding:
-    shapes = problem.model.shapes
+def _read(
+    problem: Problem, shapes: list[tuple[int, ...]], value: Plain, reps: int
+) -> list[np.ndarray] | Finding:
     several = len(shapes) > 1 and shape(value) != () and not isinstance(value, str)
     parts = list(value) if several else [value]
     wanted = [(reps, *one) for one in shapes]
@@ -141,7 +152,7 @@ def _read(problem: Problem, value: Plain, reps: int) -> list[np.ndarray] | Findi
     evidence = f"`{problem.name}` returned {describe(value)}; expected "
     evidence += " and ".join(describe(np.empty(one)) for one in wanted) + "."
     for mistake in problem.mistakes:
-        if [shape(part) for part in parts] == [(reps, *one) for one in mistake.answer["shapes"]]:
+        if [shape(part) for part in parts] == [(reps, *one) for one in mistake.answer[0]]:
             return wrong(mistake.label, mistake.advice, evidence)
     many = f"{len(shapes)} arrays, each" if len(shapes) > 1 else "an array"
     return wrong("wrong shape", f"It should return {many} with one row a repetition.", evidence)
@@ -155,11 +166,10 @@ def _explain(problem: Problem, parts: list[np.ndarray], p: np.ndarray) -> Findin
     worst = min(failed, key=lambda i: (described[i][0] == "wrong estimate", large[i] == small[i]))
     label, words = described[worst]
     credit = SAMPLES_CREDIT if problem.estimates and label == "wrong estimate" else 0
-    size = REFERENCE * problem.reps
     fits = [
-        (features.p_values(parts, mistake.answer["cuts"], size).min(), mistake)
+        (features.p_values(parts, *mistake.answer[1:]).min(), mistake)
         for mistake in problem.mistakes
-        if mistake.answer["shapes"] == problem.model.shapes
+        if mistake.answer[0] == [part.shape[1:] for part in parts]
     ]
     if fits and (best := max(fits, key=lambda fit: fit[0]))[0] > RECOGNISED:
         return wrong(best[1].label, best[1].advice, credit=credit)

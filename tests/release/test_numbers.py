@@ -151,7 +151,7 @@ def test_numbers_that_differ_only_by_rounding_are_not_released_again(course, rel
     old = LOADER.search(nbformat.reads(released.decode(), 4).cells[1].source)[1]
     for factor, is_kept in [(1 + 1e-13, True), (1.001, False)]:
         content = unpack(old)
-        content["problems"]["sim"][0][1]["model"]["cuts"] *= factor
+        content["problems"]["sim"][0][1]["models"][0][1][:] *= factor
         kept = check_numbers._as_before(course.release("squares") / "squares.ipynb", pack(content))
         assert (kept == old) == is_kept
 

@@ -29,7 +29,7 @@ class Step:
     student_source: str = ""
     statements: tuple[Statement, ...] = ()
     lines: tuple[str, ...] = ()  # a test's source, for pointing at the line that failed
-    cedes: frozenset[str] = frozenset()  # names that come from the student after this cell
+    from_student: frozenset[str] = frozenset()  # names that come from the student after this cell
     imports: tuple[tuple[str, bytes], ...] = ()  # those of them that are libraries
     draws: frozenset[str] = frozenset()  # the generators that a given cell draws from
     inherits: frozenset[str] = frozenset()  # names that a test takes from earlier hidden tests
@@ -41,7 +41,7 @@ class Job:
     steps: tuple[Step, ...]
     limits: Limits
     preloads: Preloads
-    bound: frozenset[str] = frozenset()  # by the master: these come from the student only if ceded
+    bound: frozenset[str] = frozenset()  # by the master, so not the student's to supply
     shared: frozenset[str] = frozenset()  # if a test binds one, so does the student's process
     shown: bool = True  # the outputs of this run go into the feedback
     fatal: frozenset[int] = frozenset()  # cells that ended an earlier attempt: the judge's alone

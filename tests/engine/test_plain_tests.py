@@ -206,6 +206,11 @@ def test_a_test_reads_the_masters_data_whatever_the_student_writes():
     assert scores(run(*cells, files={"data": b"1"})) == [0]
 
 
+def test_a_helper_module_may_share_the_graders_name():
+    cells = [given("from autograder import ONE"), answer("x = ONE"), graded("assert x == ONE")]
+    assert_passes(*cells, files={"autograder.py": b"ONE = 1"})
+
+
 def test_files_and_modules():
     assert_passes(
         given("import helper"),

@@ -136,8 +136,8 @@ class Judge:
         if generators or seeds:
             with suppress(Exception, KeyboardInterrupt, Stopped):
                 self.link.ask("bind", generators, seeds)
-        self.namespace.cede(step)
-        self.given_names -= step.cedes
+        self.namespace.hand_over(step)
+        self.given_names -= step.from_student
 
     def test(self, position: int) -> Verdict:
         step = self.begin(position)

@@ -14,7 +14,7 @@ class Namespace(dict[str, Any]):
     def __init__(self, link: Link, job: Job) -> None:
         super().__init__({"__name__": "__main__", "__builtins__": builtins})
         self.link, self.bound, self.shared = link, job.bound, job.shared
-        self.ceded: set[str] = set()  # names that now come from the student
+        self.from_student: set[str] = set()  # names that now come from the student
         self.imports: dict[str, bytes] = {}
         self.missed = False  # a test asked for a name that the student has not defined
         self._fetched: dict[str, tuple[int, bytes, Any]] = {}
@@ -24,9 +24,9 @@ class Namespace(dict[str, Any]):
         self._running = statement
         return eval(marshal.loads(statement.code), self)
 
-    def cede(self, step: Step) -> None:
-        self.ceded |= step.cedes
-        for name in step.cedes:
+    def hand_over(self, step: Step) -> None:
+        self.from_student |= step.from_student
+        for name in step.from_student:
             self.pop(name, None)
             self.imports.pop(name, None)
         self.imports.update(step.imports)
@@ -37,7 +37,7 @@ class Namespace(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         reserved = name in vars(builtins) or name in self.bound or name.startswith("__")
-        if reserved and name not in self.ceded:
+        if reserved and name not in self.from_student:
             raise KeyError(name)
         epoch, packed, value = self._fetched.get(name, (-1, b"", None))
         if epoch != self._epoch(value):

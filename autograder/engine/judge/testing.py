@@ -145,7 +145,7 @@ def _failure(error: BaseException, step: Step) -> Output:
 def _hidden_failure(error: BaseException, namespace: Namespace) -> Output:
     """The kind of error and no more: its message may hold an input or the expected value."""
     name = next(kind.__name__ for kind in type(error).__mro__ if _is_built_in(kind))
-    if isinstance(error, NameError) and error.name in namespace.ceded:
+    if isinstance(error, NameError) and error.name in namespace.from_student:
         message = f"a hidden test needs `{error.name}`, which is not defined"
     elif isinstance(error, NotImplementedError):
         message = "a hidden test met an answer that has not been written"

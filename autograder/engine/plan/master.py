@@ -93,7 +93,7 @@ class Reader:
         return line
 
     def setup(self, cell: Cell, lines: list[Line]) -> Step:
-        statements, ceded, draws = [], set[str](), set[str]()
+        statements, theirs, draws = [], set[str](), set[str]()
         uses_answers = any(line.reads & (self.answers - self.generators) for line in lines)
         for line in lines:
             widget = self._draws(line, WIDGETS, self.widgets)
@@ -103,18 +103,18 @@ class Reader:
             )
             touched = line.binds if defines else line.binds | line.changes
             if defines or not (widget or plot or line.reads & self.answers):
-                for group in (self.answers, self.widgets, self.plots, ceded):
+                for group in (self.answers, self.widgets, self.plots, theirs):
                     group -= line.binds
                 if not _only_shows(line):
                     draws |= set() if defines else line.reads & self.generators
                     statements.append(Statement(compiled(line.node), binds=frozenset(line.binds)))
                 continue
             line.unseen = widget or (plot and not uses_answers and not _sets_style(line))
-            ceded |= touched
+            theirs |= touched
             (self.widgets if widget else self.plots if plot else self.answers).update(line.binds)
             self.answers |= line.changes - self.widgets - self.plots
         step = Step(cell.id, "setup", statements=tuple(statements))
-        return replace(step, cedes=frozenset(ceded), draws=frozenset(draws))
+        return replace(step, from_student=frozenset(theirs), draws=frozenset(draws))
 
     def _draws(self, line: Line, packages: tuple[str, ...], drawn: set[str]) -> bool:
         used = {self.libraries.get(name, "") for name in line.reads}
@@ -126,19 +126,19 @@ class Reader:
         return bool(line.reads & drawn) or any(name.startswith(packages) for name in used)
 
     def answer(self, cell: Cell, lines: list[Line], given: set[str]) -> Step:
-        ceded, imports = set[str](), []
+        theirs, imports = set[str](), []
         for line in lines:
             if isinstance(line.node, IMPORTS):
-                ceded |= line.binds - given
+                theirs |= line.binds - given
                 imports += [(name, compiled(line.node)) for name in line.binds - given]
                 continue
-            ceded |= line.binds | line.changes
+            theirs |= line.binds | line.changes
             if isinstance(line.node, DEFINITIONS):
                 self.volatile |= line.changes
-        self.answers |= ceded
-        self.widgets -= ceded
-        self.plots -= ceded
-        return Step(cell.id, "answer", cedes=frozenset(ceded), imports=tuple(imports))
+        self.answers |= theirs
+        self.widgets -= theirs
+        self.plots -= theirs
+        return Step(cell.id, "answer", from_student=frozenset(theirs), imports=tuple(imports))
 
     def test(self, cell: Cell, lines: list[Line], python: str) -> Step:
         hidden = hidden_lines(python, self.markers)
@@ -228,7 +228,7 @@ def _unconnected(tests: dict[str, list[Line]], steps: dict[str, Step], given: se
 
     An `assert` about given data alone is there to see whether an answer has changed them.
     """
-    theirs = set().union(*(step.cedes for step in steps.values()))
+    theirs = set().union(*(step.from_student for step in steps.values()))
     connected, watchful = set(), set()
     for key, test in tests.items():
         for line in test:

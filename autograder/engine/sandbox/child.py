@@ -58,7 +58,16 @@ def work(role: str, grader: socket.socket, other: socket.socket) -> None:
     with suppress(channel.Disconnected):
         if role == "student":
             grader.close()
+            _forget_own_package()
             student.serve(other)
         else:
             # Only this message is pickled, and it comes from the grader.
-            judge.grade(pickle.loads(channel.receive(grader)), grader, other)
+            job = pickle.loads(channel.receive(grader))
+            _forget_own_package()
+            judge.grade(job, grader, other)
+
+
+def _forget_own_package() -> None:
+    """A course may have a helper module of the same name, which its notebooks must get."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+        del sys.modules[name]

@@ -47,12 +47,7 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: Any) -> None:
     """Teach IPython `%%proof`. A kernel does this as it starts, or else on `import olslib`."""
-
-    def proof(line: str, cell: str) -> Any:
-        """Check a proof of the theorem named after `%%proof`."""
-        return import_module("olslib.proofs.magic").run_cell(line.strip(), cell, shell.user_ns)
-
-    shell.register_magic_function(proof, "cell")
+    import_module("olslib.notebook.proof_cells").register(shell)
     if hasattr(shell, "kernel"):
         import_module("olslib.notebook").attach(shell)
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.notebooks import MAX_CELLS
+from olslib.notebook.proof_cells import HEADING as PROOF
 
 MAX_LENGTH = 100_000  # a longer cell is run as it is; its syntax tree could fill the memory
-PROOF = re.compile(r"\s*%%proof[ \t]+(\w+)")
 FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 PYTHON_MAGIC = re.compile(r"\A(\s*)%%(?=(time|capture)\b)")
 TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)

@@ -10,7 +10,7 @@ from autograder.master import ANSWERS, GRADED, MasterCell
 from autograder.nbgrader_api.checksum import checksum
 from autograder.notebooks import SavedCell
 from autograder.results import Cell
-from autograder.submission.code import defined, shapes, squeezed, statements
+from autograder.submission.code import PROOF, defined, shapes, squeezed, statements
 from autograder.submission.match import Piece, gap, match, similar
 from autograder.submission.outline import Outline, is_blank
 from autograder.submission.repaired import Repaired
@@ -190,7 +190,7 @@ def _answer(cell: MasterCell, versions: list[Piece]) -> list[Cell]:
 
 def _without_stub(answer: Cell, cell: MasterCell, out: Repaired) -> Cell:
     """nbgrader's `raise`, left above the student's own lines, would keep them from running."""
-    if not answer.attempted or answer.cell_type != "code" or answer.source.startswith("%%proof"):
+    if not answer.attempted or answer.cell_type != "code" or PROOF.match(answer.source):
         return answer
     source = STUB_ABOVE_CODE.sub(lambda m: m[0] if m[2] in cell.released else "\n", answer.source)
     out.repairs["unstubbed"] += [cell.id] if source != answer.source else []

@@ -25,6 +25,7 @@ class Finding:
     mistake: str = ""
     step: str = ""
     released: bool = False  # the evidence shows only inputs that students were given
+    waits: bool = False  # a person should decide
 
 
 def right(diagnosis: str) -> Finding:

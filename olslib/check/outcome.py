@@ -22,6 +22,7 @@ class Outcome:
     mistake: str = ""  # a short label, the same for everyone who made the mistake
     step: str = ""  # the first line of a proof that was not verified
     released: bool = False  # the message shows only inputs that students were given
+    waits: bool = False  # the checker could not decide, so a person marks it
 
 
 _recordings: list[list[Outcome]] = []

@@ -49,6 +49,7 @@ def conclude(name: str, finding: Finding, points: float, hints: Sequence[str] = 
         mistake=finding.mistake,
         step=finding.step,
         released=finding.released,
+        waits=finding.waits,
     )
     record(outcome)
     latest[name] = outcome

@@ -53,9 +53,11 @@ def _judge(name: str, report: "Report") -> Finding:
     if report.complete:
         return right("The proof is complete.")
     status: Status = "partial" if report.progress else "wrong"
+    waits = report.waits_for_a_person
+    reader = " A person will read this proof and mark it." if waits else ""
     if line := report.first_failure:
-        mistake, step = _FAULTS[line.status], " ".join(line.text.split())
-        diagnosis = f"Line {line.number}: `{step}`\n{line.message}"
-        return Finding(status, report.progress, diagnosis, mistake=mistake, step=step)
-    diagnosis = "Every step holds, but they do not yet join the two sides of the goal."
-    return Finding(status, report.progress, diagnosis, mistake="goal not reached")
+        mistake, step = line.fallacy or _FAULTS[line.status], " ".join(line.text.split())
+        diagnosis = f"Line {line.number}: `{step}`\n{line.message}{reader}"
+        return Finding(status, report.progress, diagnosis, mistake=mistake, step=step, waits=waits)
+    diagnosis = reader.strip() or "Every step holds, but they do not yet reach the goal."
+    return Finding(status, report.progress, diagnosis, mistake="goal not reached", waits=waits)

@@ -160,7 +160,6 @@ gauss_markov = Derivation(
     {H4}
     assume unbiased: A*X = I
     assume difference: A = inv(X'X)*X' + D
-    assume positive variance: sigma2 > 0
     goal: var(A*y|X) >= sigma2*inv(X'X)
     """,
     """
@@ -184,7 +183,7 @@ gauss_markov = Derivation(
     # Unbiasedness gave DX = 0, which removes both cross terms.
       = sigma2*inv(X'X) + sigma2*D*D'   by line 3
     # A matrix times its own transpose is positive semi-definite: leaving OLS can only add variance.
-      >= sigma2*inv(X'X)   by squares
+      >= sigma2*inv(X'X)   by squares, H4
     """,
 )
 

@@ -11,7 +11,8 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
-PROOF = re.compile(r"\s*%%proof +(\w+)")
+from olslib.notebook.proof_cells import HEADING
+
 # Finds definitions even in a cell that Python cannot parse.
 DEFINITION = re.compile(r"^(?:(?:def|class) +(\w+)|(\w[\w, ]*)=(?!=))", re.MULTILINE)
 
@@ -65,7 +66,7 @@ class History:
     def _defined(self, result: Any) -> set[str]:
         """The names that were set by the statements that ran to their end."""
         source = result.info.raw_cell
-        if proof := PROOF.match(source):
+        if proof := HEADING.match(source):
             return {f"{proof[1]}_proof"}
         if result.error_before_exec:
             return set()

@@ -1,8 +1,8 @@
 """Proofs that a machine checks. See docs/proofs.md and docs/theorems.md."""
 
-from .display.report import Line, Report
 from .examples.example import Example
 from .kernel.errors import TheoremError
+from .marking.report import Line, Report
 from .setting import Verdict
 from .steps import check_step
 from .theorem import Theorem, theorem

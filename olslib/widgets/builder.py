@@ -6,7 +6,7 @@ from zlib import crc32
 import ipywidgets as ui
 
 from olslib.proofs import Theorem
-from olslib.proofs.display.report import words
+from olslib.proofs.display.html import words
 from olslib.widgets.base import Card
 
 

@@ -5,14 +5,14 @@ import ipywidgets as ui
 from olslib.derivations import DERIVATIONS, Derivation
 from olslib.errors import not_found
 from olslib.proofs import Line, Report
-from olslib.proofs.display.report import cell, maths, table, words
+from olslib.proofs.display.html import cell, maths, table, words
 from olslib.proofs.syntax.latex import statement_latex
 from olslib.widgets.base import Card, switch
 from olslib.widgets.quiz import RIGHT, WRONG, Verdict
 
 QUIET = "color:color-mix(in srgb, currentColor 72%, transparent)"
 ASIDE = "font-size:90%;line-height:1.35;white-space:normal;margin-top:3px"
-LOOKS = {"verified": "✓", "assumed": "◇ assumed", "stated": ""}
+LOOKS = {"verified": "✓", "assumed": "◇ assumed", "stated": "", "follows": "↳"}
 CENTRED = {"align_items": "center"}
 BROKEN = "<b style='color:color-mix(in srgb, red 60%, currentColor)'>✗ fails</b>"
 

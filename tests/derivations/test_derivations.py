@@ -4,7 +4,7 @@ import pytest
 
 from olslib import widgets
 from olslib.derivations import DERIVATIONS
-from olslib.proofs.display.report import words
+from olslib.proofs.display.html import words
 
 each = pytest.mark.parametrize("name", DERIVATIONS)
 
@@ -91,7 +91,7 @@ def test_builder():
     builder = widgets.proof_builder(derivation.theorem, [*steps, trap])
     for step in [steps[0], trap, steps[1], steps[3], steps[2]]:
         builder.offered[step].children[0].click()
-    assert "Goal not reached" in builder.verdicts.value
+    assert "Start with line 2" in builder.verdicts.value
     builder.placed[trap].children[2].click()
     builder.placed[steps[2]].children[0].click()
     assert builder.source.splitlines() == steps

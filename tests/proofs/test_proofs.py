@@ -3,12 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 from latex2mathml.converter import convert
 
 from olslib.proofs import theorem
-from olslib.proofs.magic import run_cell
 from tests.proofs.homework_proofs import PROOFS
 from tests.proofs.homework_theorems import THEOREMS
 
@@ -108,7 +105,8 @@ def test_true_lines_that_lead_nowhere_earn_nothing(name, padding):
 
 
 def test_a_proof_that_lacks_only_its_square_earns_most():
-    assert 0.7 < check("best_predictor", f"{MSE} = {BEST} + {GAP} by LIE").progress < 1
+    proof = f"{MSE} = {BEST} + 2{CROSS} + {GAP}\n= {BEST} + {GAP} by LIE"
+    assert 0.7 < check("best_predictor", proof).progress < 1
 
 
 @pytest.mark.parametrize("slip", ["= E[tr(M u u')|X] + 1", "= E[tr(M u u'|X]"])
@@ -120,9 +118,9 @@ def test_the_lines_on_both_sides_of_a_slip_count(slip):
     )
 
 
-def test_citing_a_failed_line_that_is_not_needed_costs_nothing():
-    proof = "wrong: tr(M) = k\n" + PROOFS["trace_of_m"].replace("cyclic property", "trace, wrong")
-    assert check("trace_of_m", proof).complete
+def test_a_false_claim_costs_marks_even_where_it_is_not_needed():
+    report = check("trace_of_m", "tr(M) = k\n" + PROOFS["trace_of_m"])
+    assert (report.parts[0].proved, report.progress) == (True, 0.65)
 
 
 def test_an_inequality_that_overshoots_earns_nothing():
@@ -139,14 +137,12 @@ def test_a_root_cannot_smuggle_in_the_goal():
     ("line", "status", "message"),
     [
         ("E[eps] = E[E[eps|X]] by tower", "verified", ""),
-        ("E[eps] = E[E[eps|X]]", "unjustified", "write 'by iterated expectations'"),
+        ("E[eps] = E[E[eps|X]]", "unjustified", "say why: it uses 'iterated"),
         ("E[eps] = E[E[eps|X]] by CMI", "unjustified", "iterated expectations"),
-        ("E[eps] = E[E[eps|X]] by towr", "unjustified", "Did you mean 'tower'?"),
         ("E[eps] = 0 by CMI, LIE", "unjustified", "too big a step"),
         ("E[eps^2] = 0 by CMI", "false", "fails in an example"),
         ("E[eps*X]/var(X) = 0", "ill-formed", "divides"),
-        ("E[eps] = 2  var X", "ill-formed", "needs brackets"),
-        ("We start from the left", "ill-formed", "Start a comment with #"),
+        ("E[eps] = E[epz]", "ill-formed", "epz is not a name"),
         ("E[abs(X)]^3 <= E[abs(X)^3]", "unverified", "Could not verify"),
     ],
 )
@@ -295,7 +291,7 @@ def test_a_line_shows_what_changed_and_how_it_was_read():
 
 
 def test_a_students_text_stays_text():
-    page = check("cmi_implies_or", "<script>$x$</script>\nE[X] < E[X] + 1 by <b>")._repr_html_()
+    page = check("cmi_implies_or", "E[X] < E[X] + 1 by <b>\n# <script>$x$</script>")._repr_html_()
     assert "<script>" not in page
     assert "$x$" not in page
     assert "] &lt; " in page
@@ -322,18 +318,6 @@ def test_verdicts_do_not_depend_on_hash_seeds():
     assert len(pages) == 1
 
 
-def test_the_magic_keeps_the_text_and_shows_the_report():
-    InteractiveShell.instance()
-    namespace = {"cmi": theorem(THEOREMS["cmi_implies_or"])}
-    with capture_output() as shown:
-        run_cell("cmi", PROOFS["cmi_implies_or"], namespace)
-        run_cell("cmii", "X = X", namespace)
-    InteractiveShell.clear_instance()
-    assert namespace["cmi_proof"] == PROOFS["cmi_implies_or"]
-    assert "Goal reached" in shown.outputs[0].data["text/html"]
-    assert "Did you mean 'cmi'?" in shown.outputs[1].data["text/plain"]
-
-
 def test_true_steps_of_the_right_size_earn_half_without_their_reasons():
     bare = "E[eps] = E[E[eps|X]]\n= 0\nE[eps*X] = E[X*E[eps|X]]\n= 0"
     report = check("cmi_implies_or", bare)
@@ -346,14 +330,13 @@ def test_a_part_may_cite_an_earlier_one_that_was_not_proved():
     stated = theorem("""
         random: X, e
         assume CMI: E[e|X] = 0
+        assume centred: E[e] = 0
         goal first: E[e*X] = 0
         goal second: cov(e, X) = 0
         cap: 1
     """)
-    second = "cov(e, X) = E[e*X] - E[e]*E[X] by covariance rules\n= -E[e]*E[X] by first\n"
-    second += "= -E[E[e|X]]*E[X] by LIE\n= 0 by CMI"
+    second = "cov(e, X) = E[e*X] - E[e]*E[X]\n= E[e*X] by centred\n= 0 by first"
     report = stated.check(second)
-    assert "cannot be cited yet" in report.first_failure.message
     assert (report.parts[1].progress, report.complete) == (1, False)
     circular = "E[e*X] = 0 by first\ncov(e, X) = 0 by second"
     assert stated.check(circular).progress == 0

@@ -44,6 +44,7 @@ class Judge:
         self.running = False
         self.given_names: set[str] = set()  # that the set-up binds in both processes
         self.stubs: set[int] = set()  # cells that were left unanswered
+        self.proofs: dict[str, Any] = {}
         self.verdicts: dict[int, Verdict] = {}  # each test's best
         # A test's place, the rest of it, and the names that it needs from the others that wait.
         self.postponed: list[tuple[int, Remainder, frozenset[str]]] = []
@@ -110,7 +111,7 @@ class Judge:
         if step.student_source.strip() and position not in self.job.fatal:
             with suppress(Exception, KeyboardInterrupt, SystemExit, Stopped):
                 source = step.student_source
-                if proved := show_proof(source, self.given()):
+                if proved := show_proof(source, self.given(), self.proofs):
                     source = "".join(f"{name} = {text!r}\n\n" for name, text in proved.items())
                 stuck = self.link.ask("run", source) is True
         self.end()

@@ -7,6 +7,8 @@ import symtable
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from olslib.notebook.proof_cells import HEADING
+
 # Stands for the state behind `np.random.normal` and `random.random`.
 GLOBAL_RNG = "<random>"
 GENERATORS = {"default_rng", "RandomState", "Random", "Generator"}
@@ -30,7 +32,7 @@ class Names:
 
 def as_python(source: str) -> str:
     """A cell with its magics written as calls, line for line. Empty if it is not valid."""
-    if source.lstrip().startswith("%%proof"):
+    if HEADING.match(source):
         return ""
     source = WRAPPER.sub("", source)
     if not _is_python(source):

@@ -1,11 +1,9 @@
 """Typeset a theorem for the student who must prove it."""
 
-from ..kernel import rules
 from ..kernel.tree import SCALAR, Node
-from ..marking.grounds import Grounds
 from ..syntax.declarations import Declarations, Named
 from ..syntax.latex import latex, name_latex, statement_latex
-from .report import GREY, cell, maths, table, words
+from .html import GREY, cell, maths, table, words
 
 _HEADINGS = {
     "assume": "Assume",
@@ -15,22 +13,13 @@ _HEADINGS = {
 }
 
 
-def theorem_html(declared: Declarations, grounds: Grounds, citable: list[str]) -> str:
+def theorem_html(declared: Declarations) -> str:
     rows = _symbols(declared)
     rows += [
         ("Abbreviation", _code(s.left.name), maths(statement_latex(s)))
         for s in declared.abbreviations
     ]
-    rows += [_named(named, grounds) for named in declared.hypotheses + declared.goals]
-    matrices = any(symbol.shape != SCALAR for symbol in declared.scope.symbols)
-    free = ", ".join(
-        sorted(declared.free - (set() if matrices else {rules.INVERSE, rules.TRANSPOSE}))
-    )
-    cited = ", ".join(
-        _code(rule) for rule in (*sorted(rules.FREE), *rules.CITED) if rule in citable
-    )
-    rows += [("Rules to cite", "", cited)] * bool(cited)
-    rows.append(("Each step", "", f"may cite at most {declared.cap}. Free: {free}."))
+    rows += [_named(named) for named in declared.hypotheses + declared.goals]
     shown = [
         cell(f"<b>{heading}</b>" * (at == 0 or heading != rows[at - 1][0]), "white-space:nowrap")
         + cell(name)
@@ -46,11 +35,8 @@ def _code(text: str) -> str:
     return f"<code>{words(text)}</code>" if text else ""
 
 
-def _named(named: Named, grounds: Grounds) -> tuple[str, str, str]:
-    content = words(named.words) or maths(named.latex)
-    if named.kind == "assume" and grounds.is_free(named.name):
-        content += f' <span style="color:{GREY}">&ensp;no need to cite</span>'
-    return _HEADINGS[named.kind], _code(named.name), content
+def _named(named: Named) -> tuple[str, str, str]:
+    return _HEADINGS[named.kind], _code(named.name), words(named.words) or maths(named.latex)
 
 
 def _symbols(declared: Declarations) -> list[tuple[str, str, str]]:

@@ -1,6 +1,7 @@
 """What can go wrong in reading or checking, and the limits on both."""
 
 MAX_STEPS = 200
+MAX_TEXT = 30_000
 MAX_LINE = 2000
 MAX_NESTING = 30
 MAX_EXPONENT = 12

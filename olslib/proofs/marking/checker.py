@@ -1,287 +1,235 @@
-"""Go through a proof, giving each step its verdict and noting what is established."""
+"""Go through a proof, giving each claim its verdict.
 
-import re
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
+Whether a claim is true is the kernel's business. What is decided here is whether a lecturer
+would accept the step: its reasons are mentioned, it is no leap, and it is no fallacy.
+"""
 
-from ..display.report import ASSUMED, STATED, Line
-from ..kernel import rules
-from ..kernel.errors import MAX_STEPS, GiveUp, IllFormed, UnsizedIdentity
-from ..kernel.tree import MOMENTS, Index, Node, Statement
-from ..setting import ILL_FORMED, UNVERIFIED, VERIFIED, Setting, Verdict
-from ..syntax.declarations import Named
-from ..syntax.reader import RELATIONS, define, read_chain, read_statements
-from ..syntax.script import Step
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import islice, product
+
+from ..kernel import assume, rules
+from ..kernel.errors import IllFormed
+from ..kernel.tree import Node, Statement
+from ..search import GLANCE, THOROUGH
+from ..setting import FALSE, ILL_FORMED, UNVERIFIED, VERIFIED, Verdict
+from ..syntax.script import Script, Step
 from ..syntax.shapes import relate
-from ..syntax.spelling import spell
-from .citations import Citations, resolve
-from .established import Established, composed
-from .grounds import Grounds
-from .justify import Justification
+from .established import Established, Result, derived, latest, resting_on
+from .fallacies import INDEPENDENCE, Fallacy, fallacy_in
+from .grounds import Ground
+from .judgement import FOLLOWS, STATED, UNJUSTIFIED, Judgement
+from .mentions import Mentions
+from .reasons import Vocabulary
+from .size import hidden_work
 
-_PROSE = re.compile(r"[A-Za-z]{2,}( (?!by )[A-Za-z]+,?){2,}( .*)?")
-_UNMARKED_REASONS = [  # with no "by": (LIE), dividing by n, or words after a gap
-    re.compile(r"\s[(\[]([A-Za-z][\w .,-]+)[)\]]$"),
-    re.compile(r",?\s([A-Za-z]{3,}ing\b.*)"),
-    re.compile(r"\s\s([A-Za-z]{2}[\w .,-]*)$"),
-]
-_TOO_LONG = f"A proof may have {MAX_STEPS} steps at most."
-_DOUBTED = "This follows, but from a line that is not verified."
-_SIDES = ("LHS", "RHS")
+_MOST_READINGS = 6
+_MOST_PASSES = 8
 _MOST_SEARCHES = 15  # failed steps in one proof that get a search for what is wrong
 _PATIENT_SEARCHES = 2  # and those for which it is a long one
 
 
-class _Result(NamedTuple):
-    """Something citable. It is sound if each step that it rests on is verified."""
-
-    statements: tuple[Statement, ...]
-    sound: bool
-
-
-@dataclass(frozen=True)
-class _Chain:
-    first: Node
-    last: Node
-    opener: Step
-    premise: _Result | None = None  # the equation above, after an arrow
-    relation: str | None = "="
-    links: int = 0
-    sound: bool = True
-
-    @property
-    def result(self) -> _Result | None:
-        if not (self.links and self.relation):
-            return None
-        return _Result((relate(self.first, self.relation, self.last),), self.sound)
-
-
-def _only_moments(claim: Statement) -> bool:
-    ops = {node.op for node in claim.walk()}
-    return "E" not in ops and not ops.isdisjoint(MOMENTS)
-
-
 class Checker:
-    def __init__(self, setting: Setting, grounds: Grounds, cap: int, goals: list[Named]) -> None:
-        self.setting, self.grounds, self.cap, self.goals = setting, grounds, cap, goals
-        self.scope = setting.scope.copy()
-        if len(self.scope.indices) == 1 and not self.scope.lookup("j"):  # a spare, for double sums
-            self.scope.indices.setdefault(
-                "j", Index("j", next(iter(self.scope.indices.values())).over)
-            )
-        targets = [target for goal in goals for target in goal.statements]
-        for name, side in zip(_SIDES, (targets[0].left, targets[0].right), strict=True):
-            if len(targets) == 1 and not side.free:
-                self.scope.values.setdefault(spell(name), Node("let", (side,), side.shape, name))
-        self.established = Established(grounds.free_rules)
-        self.lines: list[Line] = []
-        self._chain: _Chain | None = None
-        self._results: dict[str, _Result] = {}
-        self._searches = 0
+    """`granted` are parts that may be cited by name. Outside an exercise, a step has any size."""
 
-    def run(self, steps: list[Step], granted: Sequence[Named] = ()) -> None:
-        """`granted` are parts of the goal that may be cited without having been proved."""
-        self._results |= {goal.name: _Result(goal.statements, True) for goal in granted}
-        for step in steps[:MAX_STEPS]:
+    def __init__(
+        self,
+        script: Script,
+        vocabulary: Vocabulary,
+        goals: list[Statement],
+        granted: list[tuple[str, Result]],
+        is_exercise: bool,
+    ) -> None:
+        self.script, self.steps, self.goals, self.granted = script, script.steps, goals, granted
+        self.vocabulary, self.grounds = vocabulary, vocabulary.grounds
+        self.is_exercise = is_exercise
+        self.mentions = Mentions(script, vocabulary)
+        self.judgements: dict[int, Judgement] = {}  # by place, for the steps that are claims
+        self.established = Established(self.grounds, self.goals)
+        self._later: list[Result] = []  # from the pass before
+        self._verdicts: dict[Statement, Verdict] = {}
+
+    def run(self) -> None:
+        """Go round again while that helps, since a claim may be proved after it is made."""
+        settled: dict[int, Judgement] = {}
+        for _ in range(_MOST_PASSES):
+            self._pass(settled)
+            before, self._later = len(settled), self.established.accepted
+            claims = {at: j for at, j in self.judgements.items() if j.fact and not j.is_wrong}
+            settled = {at: j for at, j in claims.items() if j.status == VERIFIED and not j.faults}
+            if len(settled) == before or max(settled) < min(claims.keys() - settled, default=1e9):
+                return
+
+    def _pass(self, settled: dict[int, Judgement]) -> None:
+        self.judgements, self.established = {}, Established(self.grounds, self.goals)
+        for at, step in enumerate(self.steps):
+            if judgement := settled.get(at) or self._judged(step):
+                self.judgements[at] = judgement
+            if judgement and judgement.fact:
+                link = resting_on(judgement.fact, at, judgement.results)
+                if not judgement.is_accepted:
+                    link = replace(link, faults=link.faults | {at})
+                self.established.add(link, step.continued, step.aside)
+
+    def _judged(self, step: Step) -> Judgement | None:
+        """None for what turns out to be no claim."""
+        if step.error or not step.left:
+            return Judgement(ILL_FORMED if step.error else STATED, error=step.error)
+        claims, errors = [], []
+        for left, right in islice(product(step.left, step.right), _MOST_READINGS):
             try:
-                if step.is_let:
-                    self._define(step)
-                else:
-                    self._step(self._tidied(step))
+                claim = relate(left, step.relation, right)
+                self.grounds.setting.require_defined(claim)
+                claims.append(claim)
             except IllFormed as error:
-                self.lines.append(Line(step, ILL_FORMED, str(error), column=error.column))
-                self._chain = self._chain if step.is_let else None
-        if len(steps) > MAX_STEPS:
-            self.lines.append(Line(steps[MAX_STEPS], ILL_FORMED, _TOO_LONG))
+                errors.append(error)
+        best = None
+        for claim in claims:
+            found = self._supported(claim, step)
+            if found and found.status == VERIFIED:
+                return found
+            best = best or found
+        if step.tentative:
+            return best if best and not best.faults else None
+        if not claims:
+            return None if step.aside else Judgement(ILL_FORMED, error=errors[0])
+        return best or self._searched(claims, step)
 
-    def _tidied(self, step: Step) -> Step:
-        """Take words at the end of a line as its reason, and keep labels apart from other names."""
-        if step.label in rules.ALL or re.fullmatch(r"above|line \d+", step.label):
-            step = replace(step, label=f"({step.label})")
-        for pattern in _UNMARKED_REASONS:
-            match = pattern.search(step.maths)
-            if match and self._is_reason(match[1]):
-                reason = " by ".join(filter(None, [match[1], step.reason]))
-                return replace(step, maths=step.maths[: match.start()], reason=reason)
-        return step
+    def _supported(self, claim: Statement, step: Step) -> Judgement | None:
+        """The verdict on a claim that follows from what is mentioned or routine, if it does."""
+        grounds = self.grounds
+        if restated := grounds.restated(claim):
+            fact = grounds.prove(claim, restated)
+            return Judgement(VERIFIED, claim, fact, restated, restates=True)
+        own = self.mentions.own(step, claim)
+        if fact := grounds.prove(claim, own & rules.FREE, effort=GLANCE):
+            return Judgement(VERIFIED, claim, fact, grounds.used(fact))
+        if inherited := self._inherited(claim, step, own):
+            return inherited
+        accepted, near = self._accepted(step), self._near(step, claim)
+        found = self._attempt(claim, step, own, []) if own - rules.FREE else None
+        found = found or self._attempt(claim, step, near, accepted)
+        found = found or (self._attempt(claim, step, near, []) if accepted else None)
+        sentence = self.script.sentences[step.sentence]
+        doubtful = [result for result in self.established.all if result.faults]
+        doubtful += [result for name, result in self.granted if name in sentence]
+        if doubtful and not (found and found.status == VERIFIED):
+            leaning = self._attempt(claim, step, near, latest(doubtful) + accepted)
+            if leaning and leaning.faults and leaning.status == VERIFIED:
+                return self._following(leaning)
+        return found
 
-    def _is_reason(self, text: str) -> bool:
-        first, _, rest = text.partition(" ")
-        with suppress(IllFormed):  # "var X" is mathematics that lacks its brackets
-            read_chain(rest if self.scope.function(first) else first, self.scope)
-            return False
-        return first.endswith("ing") or not self._cited(text, self._citable()).unknown
-
-    def _define(self, step: Step) -> None:
-        scope = self.scope.copy()
-        name = spell(step.maths.partition("=")[0].strip(" :"))
-        if name.stem in _SIDES and name not in self.setting.scope.values:
-            scope.values.pop(name, None)  # the student's own meaning comes first
-        statement = define(step.maths, scope)
-        self.setting.require_defined(statement)
-        self.scope = scope
-        self.lines.append(Line(step, STATED, statement=statement))
-
-    def _step(self, step: Step) -> None:
-        if not step.relation:
-            self._close()
-        nodes, relations = self._read(step)
-        if step.relation and self._chain:
-            relations.insert(0, RELATIONS.get(step.relation, step.relation))
-        else:
-            self._open(step, nodes.pop(0), alone=not relations)
-        for at, (relation, node) in enumerate(zip(relations, nodes, strict=True)):
-            if len(self.lines) > MAX_STEPS:
-                raise IllFormed(_TOO_LONG)
-            self._link(step, relation, node, continued=bool(at or step.relation))
-
-    def _read(self, step: Step) -> tuple[list[Node], list[str]]:
-        """Read a line. The I of tr(I) gets a size that makes the step follow, if there is one."""
-        if (
-            not step.implied
-            and _PROSE.fullmatch(step.text)
-            and not self.scope.lookup(step.text.split()[0])
-        ):
-            raise IllFormed("This looks like a sentence. Start a comment with #.")
-        with suppress(UnsizedIdentity):
-            return read_chain(step.maths, self.scope)
-        readings = [
-            read_chain(step.maths, replace(self.scope, traced_size=size))
-            for size in self.scope.sizes
-        ]
-        if not readings:
-            raise IllFormed("There are no matrices here.")
-        for nodes, relations in readings:
-            sides = [self._chain.last, *nodes] if self._chain else nodes
-            if (
-                len(sides) > 1
-                and self._justification(step, relate(sides[0], "=", sides[1])).quick()
-            ):
-                return nodes, relations
-        return readings[0]
-
-    def _open(self, step: Step, node: Node, alone: bool) -> None:
-        self.setting.require_defined(Statement(node, "=", node))
-        premise = self._results.get("above") if step.implied else None
-        self._chain = _Chain(node, node, step, premise)
-        if step.relation:
-            message = "There is no readable line above to continue from."
-            self.lines.append(Line(step, UNVERIFIED, message, opening=node))
-        elif alone:
-            hint = "The arrow => starts a new equation. For 'at least', write >=."
-            self.lines.append(Line(step, STATED, hint * ("=>" in step.text), opening=node))
-
-    def _close(self) -> None:
-        """Make the chain that has just ended, and any part of the goal now proved, citable."""
-        chain, self._chain = self._chain, None
-        if chain is None or chain.result is None:
-            return
-        self._results["above"] = self._results[chain.opener.label or "above"] = chain.result
-        own = self._results.get(f"line {chain.opener.number}", chain.result)
-        both = _Result(chain.result.statements + own.statements, chain.sound and own.sound)
-        self._results[f"line {chain.opener.number}"] = both if both.sound else own
-        for goal in self.goals:
-            if goal.name and all(map(self.established.reaches, goal.statements)):
-                self._results[goal.name] = _Result(goal.statements, True)
-
-    def _link(self, step: Step, relation: str, node: Node, continued: bool) -> None:
-        chain = self._chain
-        assert chain
-        claim = relate(chain.last, relation, node)
-        alone = self._justification(step, claim)
-        premises = list(chain.premise.statements) if chain.premise else []
-        justification = replace(alone, extra=alone.extra + premises)
-        verdict = justification.quick()
-        if verdict is None and not (continued or premises):
-            verdict = self._from_above(alone)
-        verdict = verdict or self._searched(justification)
-        sound = verdict.status in (VERIFIED, ASSUMED)
-        doubted = {
-            n for n, r in self._results.items() if not (r.sound or n in self.grounds.citable)
-        }
-        trusted = justification if chain.premise is None or chain.premise.sound else alone
-        if sound and (trusted is alone or doubted & {*verdict.citations}):
-            firmer = trusted.without(doubted).quick()  # the step may not need the doubtful lines
-            sound = firmer is not None and firmer.status in (VERIFIED, ASSUMED)
-            verdict = firmer if firmer and sound else replace(verdict, message=_DOUBTED)
-        line = Line(
-            step, verdict.status, verdict.message, claim, verdict.citations, remedy=verdict.remedy
-        )
-        above = premises[0] if premises and not continued else None
-        self.lines.append(
-            replace(line, counterexample=verdict.counterexample, continued=continued, premise=above)
-        )
-        self._record(step, claim, sound)
-
-    def _from_above(self, alone: Justification) -> Verdict | None:
-        """An equation under another may follow from it, with the arrow left out."""
-        above = self._results.get("above")
-        if above is None or not above.sound:
+    def _attempt(
+        self, claim: Statement, step: Step, usable: set[Ground], results: list[Result]
+    ) -> Judgement | None:
+        if not (found := derived(self.grounds, claim, usable, results)):
             return None
-        verdict = replace(alone, extra=[*alone.extra, *above.statements]).quick()
-        return verdict and replace(verdict, citations=(*verdict.citations, "above"))
+        fact, drawn = found
+        judgement = Judgement(VERIFIED, claim, fact, self.grounds.used(fact), drawn)
+        return self._weighed(judgement, step, usable, results or self._accepted(step))
 
-    def _record(self, step: Step, claim: Statement, sound: bool) -> None:
-        chain = self._chain
-        assert chain
-        relation = composed(chain.relation, claim.relation)
-        self._chain = chain = replace(
-            chain,
-            last=claim.right,
-            relation=relation,
-            links=chain.links + 1,
-            sound=chain.sound and sound,
-        )
-        if sound:
-            self.established.add(claim)
-        so_far = chain.result.statements if chain.result and chain.sound else ()
-        for name in filter(None, (f"line {step.number}", step.label)):
-            self._results[name] = _Result((*so_far, claim), sound)
+    def _weighed(
+        self, found: Judgement, step: Step, usable: Collection[Ground], results: list[Result]
+    ) -> Judgement:
+        """A true step may still be a fallacy or a leap."""
+        assert found.claim and found.fact
+        fallacy = self._fallacy(found.claim, usable, results)
+        is_routine = set(found.used) <= {*self.grounds.routine, *rules.FREE}
+        sentence = self.script.sentences[step.sentence]
+        if not (fallacy or is_routine) and self.vocabulary.assumes_independence(sentence):
+            fallacy = INDEPENDENCE
+        if fallacy:
+            return replace(found, status=UNJUSTIFIED, fallacy=fallacy)
+        facts = [result.fact for result in results]
+        for goal in self.goals if self.is_exercise else ():
+            if hidden := hidden_work(self.grounds, goal, found.fact, facts, self._seen(step, goal)):
+                return replace(found, status=UNJUSTIFIED, hidden=hidden)
+        return found
 
-    def _justification(self, step: Step, claim: Statement) -> Justification:
-        needs = [fact.statement for fact in self.setting.require_defined(claim)]
-        citable = self._citable()
-        cited = self._cited(step.reason, citable)
-        copied = [name for name, named in self.grounds.citable.items() if claim in named.statements]
-        cited.names += copied[:1] if not cited.names else []  # it needs no reason
-        early = [word for word in cited.unknown if any(word == goal.name for goal in self.goals)]
-        cited.names += early
-        cited.unknown = [word for word in cited.unknown if word not in early]
-        if {rules.KNOWN, rules.LINEARITY} & {*cited.rules} and _only_moments(claim):
-            cited.extras.append(rules.COVARIANCE)  # as in "beta is a constant", inside a variance
-            cited.vague = True
-        # Hints draw on the hypotheses and the student's latest sound results.
-        sound = [
-            name for name, r in self._results.items() if r.sound and not name.startswith("line ")
+    def _fallacy(
+        self, claim: Statement, usable: Collection[Ground], results: list[Result]
+    ) -> Fallacy | None:
+        excuses: dict[str, set[Ground]] = {
+            "mentioned": {ground for ground in usable if not isinstance(ground, str)},
+            "shown": set().union(*self.mentions.formulas),
+        }
+        return fallacy_in(claim, self.grounds, excuses, [result.fact for result in results])
+
+    def _inherited(self, claim: Statement, step: Step, own: set[Ground]) -> Judgement | None:
+        """A claim that is worked out from a false one, or from the goal, shares its fate."""
+        above = [r for r in self.established.all if not self.steps[r.step].aside][-1:]
+        if step.continued or step.reversed or not above or not above[0].faults:
+            return None
+        first = min(above[0].faults)
+        if first < 0 or self.steps[first].announced:
+            return None
+        origin = self.judgements[first]
+        is_assumed_goal = origin.hidden and not self.steps[first].continued
+        usable = {*self.grounds.routine, *own}
+        if not (is_assumed_goal or (origin.is_wrong and step.implied)):
+            return None
+        if derived(self.grounds, claim, usable, latest(self.established.accepted)):
+            return None
+        if not (fact := self.grounds.prove(claim, usable, [above[0].fact])):
+            return None
+        return self._following(Judgement(VERIFIED, claim, fact, self.grounds.used(fact), above))
+
+    def _following(self, found: Judgement) -> Judgement:
+        """What rests on a claim that may be false gets no plain tick."""
+        assert found.fact
+        is_true = found.fact.hypotheses <= self.grounds.trusted
+        return found if is_true else replace(found, status=FOLLOWS)
+
+    def _searched(self, claims: list[Statement], step: Step) -> Judgement:
+        """Find what is wrong with a step: it is false, or it leaves a reason out."""
+        claim = next((c for c in claims if self._decide(c).status == VERIFIED), claims[0])
+        grounds, verdict = self.grounds, self._decide(claim)
+        accepted, near = self._accepted(step), self._near(step, claim)
+        facts, fact = [result.fact for result in accepted], verdict.fact
+        if verdict.status != FALSE and len(self._verdicts) <= _MOST_SEARCHES:
+            fact = grounds.prove(claim, grounds.all, facts, pared=True) or fact
+            fact = fact or grounds.prove(claim, near, facts, THOROUGH)
+        if fact is None:
+            fallacy = self._fallacy(claim, near, accepted) if verdict.status == FALSE else None
+            failed = Judgement(verdict.status, claim, assume(claim), fallacy=fallacy)
+            return replace(failed, counterexample=verdict.counterexample)
+        used = grounds.used(fact)
+        candidates = [g for g in used if g not in near] + [g for g in grounds.all if g in near]
+        missing = [g for g in grounds.pared(claim, candidates, facts) if g not in near]
+        status = UNJUSTIFIED if missing else VERIFIED
+        found = Judgement(status, claim, fact, used, unmentioned=missing)
+        return self._weighed(found, step, near, accepted)
+
+    def _decide(self, claim: Statement) -> Verdict:
+        if claim not in self._verdicts:
+            count, setting = len(self._verdicts), self.grounds.setting
+            self._verdicts[claim] = Verdict(UNVERIFIED)
+            if count < _MOST_SEARCHES:
+                needs = setting.require_defined(claim)
+                self._verdicts[claim] = setting.decide(claim, needs, count < _PATIENT_SEARCHES)
+        return self._verdicts[claim]
+
+    def _accepted(self, step: Step) -> list[Result]:
+        """What a proof works forwards from cannot be proved by where that leads."""
+        opens = not step.announced and not any(j.claim for j in self.judgements.values())
+        following = next((other for other in self.steps if other.span > step.span), None)
+        is_assumed = opens and following is not None and following.implied
+        return latest(([] if is_assumed else self._later) + self.established.accepted)
+
+    def _near(self, step: Step, claim: Statement) -> set[Ground]:
+        """What needs no more saying: a reason that was given once need not be given again."""
+        given = {g for j in self.judgements.values() if j.status == VERIFIED for g in j.used}
+        mentioned = self.mentions.own(step, claim) | self.mentions.near(step)
+        return {*self.grounds.routine, *given, *mentioned}
+
+    def _seen(self, step: Step, goal: Statement) -> set[Node]:
+        """What has been worked out for this goal: since the last other one, or later on."""
+        results = self.established.all
+        others = [r.step for r in results if r.fact.statement in set(self.goals) - {goal}]
+        claims = [
+            judgement.claim
+            for at, judgement in self.judgements.items()
+            if judgement.claim and not judgement.restates and at > max(others, default=-1)
         ]
-        offered = {*self.grounds.citable, *cited.names, *sound[-4:], *sound[:1]}
-        grounds = replace(self.grounds, citable={n: c for n, c in citable.items() if n in offered})
-        return Justification(claim, cited, needs, grounds, self.cap)
-
-    def _citable(self) -> dict[str, Named]:
-        own = {name: Named("line", name, r.statements) for name, r in self._results.items()}
-        return own | self.grounds.citable
-
-    def _cited(self, reason: str, citable: dict[str, Named]) -> Citations:
-        abbreviations = [node.name for node in self.scope.values.values() if node.op == "let"]
-        abbreviations += self.scope.functions
-        return resolve(reason, citable, abbreviations, partial(self._quoted, citable))
-
-    def _quoted(self, citable: dict[str, Named], phrase: str) -> list[str]:
-        """The hypothesis, or else the sound result, that a reason writes out in place of a name."""
-        names = [*self.grounds.citable, *(n for n, r in self._results.items() if r.sound)]
-        with suppress(IllFormed, GiveUp):
-            for quote in read_statements(phrase, self.scope) if "=" in phrase else ():
-                for name in names:
-                    if any(self.established.gives(s, quote) for s in citable[name].statements):
-                        return [name]
-        return []
-
-    def _searched(self, justification: Justification) -> Verdict:
-        self._searches += 1
-        if self._searches > _MOST_SEARCHES:
-            return Verdict(UNVERIFIED, "This does not follow at once. Mend the lines above first.")
-        return justification.searched(self.setting, patient=self._searches <= _PATIENT_SEARCHES)
+        claims += [r.fact.statement for r in self._later if r.step > len(self.judgements)]
+        return {*step.left[0].walk(), *(node for claim in claims for node in claim.walk())}

@@ -1,101 +1,71 @@
-"""What verified steps have established, and whether that joins the two sides of a goal."""
+"""What a proof has established so far, and which failed steps each result rests on."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from ..kernel.errors import Budget, GiveUp
-from ..kernel.normal import Normaliser
-from ..kernel.polynomial import Poly, key, scaled
-from ..kernel.tree import FLIPPED, Node, Statement
+from ..kernel import Fact, chained
+from ..kernel.tree import Statement
+from .grounds import Ground, Grounds
 
-_IMPLIED_BY = {relation: {relation} for relation in FLIPPED}
-_IMPLIED_BY |= {">=": {"=", ">=", ">"}, "<=": {"=", "<=", "<"}, "!=": {"!=", "<", ">"}}
+_MOST_RESULTS = 24  # that one step may draw on, the latest first
 
 
-def composed(first: str | None, second: str) -> str | None:
-    """The relation between the ends of two steps, if there is one."""
-    if first is None or second == "=":
-        return first
-    if first == "=":
-        return second
-    if first[0] != second[0] or first == "!=":
+@dataclass(frozen=True)
+class Result:
+    """Steps are known by their places. An earlier part of the goal has a negative one."""
+
+    fact: Fact
+    step: int
+    faults: frozenset[int] = frozenset()  # the failed steps that it rests on
+    steps: frozenset[int] = frozenset()  # all the steps that it rests on
+
+
+def resting_on(fact: Fact, step: int, results: Iterable[Result]) -> Result:
+    faults: frozenset[int] = frozenset()
+    steps = frozenset({step})
+    for result in results:
+        faults, steps = faults | result.faults, steps | result.steps
+    return Result(fact, step, faults, steps)
+
+
+def latest(results: Iterable[Result]) -> list[Result]:
+    return list({result.fact.statement: result for result in results}.values())[-_MOST_RESULTS:]
+
+
+def derived(
+    grounds: Grounds, claim: Statement, usable: Iterable[Ground], results: list[Result]
+) -> tuple[Fact, list[Result]] | None:
+    """The claim as a Fact, and the results that its certificate draws on."""
+    fact = grounds.prove(claim, usable, [result.fact for result in results], pared=True)
+    if fact is None:
         return None
-    return first if first == second else first[0]
+    premises = {premise.statement for premise in fact.premises}
+    return fact, latest(result for result in results if result.fact.statement in premises)
 
 
 class Established:
-    """Verified steps, as a graph whose points are expressions up to free algebra."""
+    def __init__(self, grounds: Grounds, goals: list[Statement]) -> None:
+        self.grounds, self.goals = grounds, goals
+        self.all: list[Result] = []
+        self._chain: Result | None = None  # the two ends of the chain in hand
 
-    def __init__(self, free: frozenset[str]) -> None:
-        self.algebra = Normaliser(free, Budget(200_000))
-        self.links: list[Statement] = []
-        self._points: dict[Node, str] = {}
-        self._edges: dict[str, list[tuple[str, Node]]] = {}
+    @property
+    def accepted(self) -> list[Result]:
+        return [result for result in self.all if not result.faults]
 
-    def point(self, node: Node) -> str:
-        if node not in self._points:
-            self._points[node] = f"#{len(self._points)}"  # too large to expand: it is only itself
-            with suppress(GiveUp):
-                top, below = self.algebra.lowest_terms(self.algebra.form(node))
-                self._points[node] = " / ".join(
-                    [f"{node.shape} {key(top)}", *sorted(map(key, below))]
-                )
-        return self._points[node]
+    @property
+    def true(self) -> list[Result]:
+        """These hold, although a step behind them may have been a leap or lacked its reason."""
+        return [result for result in self.all if result.fact.hypotheses <= self.grounds.trusted]
 
-    def add(self, link: Statement) -> None:
-        self.links.append(link)
-        self._edges.setdefault(self.point(link.left), []).append((link.relation, link.right))
-        self._edges.setdefault(self.point(link.right), []).append(
-            (FLIPPED[link.relation], link.left)
-        )
-
-    def joined_to(self, start: Node) -> list[Statement]:
-        """Each statement `start relation other` that the steps give."""
-        found = {(self.point(start), "="): start}
-        waiting = list(found)
-        for point, so_far in waiting:
-            for relation, node in self._edges.get(point, ()):
-                both = composed(so_far, relation)
-                if both and (self.point(node), both) not in found:
-                    found[self.point(node), both] = node
-                    waiting.append((self.point(node), both))
-        return [Statement(start, relation, node) for (_, relation), node in found.items()]
-
-    def results(self) -> Iterator[Statement]:
-        for start in {self.point(link.left): link.left for link in self.links}.values():
-            yield from self.joined_to(start)[1:]
-
-    def chains(self) -> list[Statement]:
-        """The two ends of each unbroken run of steps."""
-        chains: list[Statement] = []
-        for link in self.links:
-            last = chains[-1] if chains else None
-            both = last and last.right == link.left and composed(last.relation, link.relation)
-            if last and both:
-                chains[-1] = Statement(last.left, both, link.right)
-            else:
-                chains.append(link)
-        return chains
-
-    def reaches(self, goal: Statement) -> bool:
-        """Whether the steps give the goal, or the goal with its terms moved about."""
-        enough, end = _IMPLIED_BY[goal.relation], self.point(goal.right)
-        direct = self.joined_to(goal.left)[1:]
-        if any(r.relation in enough and self.point(r.right) == end for r in direct):
-            return True
-        with suppress(GiveUp):
-            return any(self.gives(result, goal) for result in self.results())
-        return False
-
-    def gap(self, statement: Statement) -> Poly:
-        return self.algebra.form(Node("-", (statement.left, statement.right), statement.left.shape))
-
-    def gives(self, result: Statement, goal: Statement) -> bool:
-        comparable = result.relation in FLIPPED and goal.relation in FLIPPED
-        if not comparable or result.left.shape != goal.left.shape:
-            return False
-        have, want = self.gap(result), self.gap(goal)
-        enough = _IMPLIED_BY[goal.relation]
-        if result.relation in enough and self.algebra.same(have, want):
-            return True
-        return FLIPPED[result.relation] in enough and self.algebra.same(scaled(have, -1), want)
+    def add(self, link: Result, continued: bool, aside: bool) -> None:
+        """Keep a claim, and the two ends of its chain. A hypothesis copied out is no result."""
+        results = [link]
+        if continued and self._chain and (whole := chained(self._chain.fact, link.fact)):
+            results.append(resting_on(whole, link.step, [self._chain, link]))
+        for result in results:
+            statement = result.fact.statement
+            if result.faults or statement in self.goals or not self.grounds.restated(statement):
+                self.all.append(result)
+        if not aside:
+            self._chain = results[-1]

@@ -1,87 +1,147 @@
-"""What a step may rest on, and the fewest citations that it needs."""
+"""What a step may rest on, and how much work each part of that is."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations
 
-from ..kernel import rules
-from ..kernel.tree import MOMENTS, SCALAR, Statement
-from ..search.consequences import is_vanishing_square
-from ..search.prover import QUICK, attempt
-from ..setting import is_condition
+from ..kernel import Fact, assume, rules
+from ..kernel.tree import MOMENTS, SCALAR, Node, Statement
+from ..search import GLANCE, QUICK, prove
+from ..setting import Setting
 from ..syntax.declarations import Named
-from ..syntax.reasons import included
+
+Ground = Statement | str  # one statement of a hypothesis, or the name of a rule
+
+_ROUTINE_RULES = (rules.KNOWN, rules.COVARIANCE, rules.DERIVATIVE, rules.LOGS)
+_INCLUDES = {
+    rules.KNOWN: {rules.LINEARITY},
+    rules.TOWER: {rules.KNOWN, rules.LINEARITY},
+    rules.COVARIANCE: {rules.KNOWN, rules.LINEARITY, rules.TRANSPOSE},
+    rules.TRACE: {rules.LINEARITY},
+    rules.DERIVATIVE: {rules.LINEARITY, rules.TRANSPOSE},
+    rules.INSIGHT: {rules.SQUARES, rules.LINEARITY},
+    rules.CLASSICAL: {rules.SQUARES, rules.LINEARITY},
+}
+# The work in a square is finding it, and not saying that it is at least zero.
+_WORK = {rules.SQUARES: 0.25, rules.INSIGHT: 1.25, rules.CLASSICAL: 1.25, rules.KNOWN: 0.5}
+_WORK |= dict.fromkeys(rules.FREE, 0.5)
 
 
-@dataclass(frozen=True)
+def is_definition(ground: Ground) -> bool:
+    """Whether it says what a symbol is, as the model does, so that using it is substitution."""
+    if isinstance(ground, str) or ground.relation != "=":
+        return False
+    sides = (ground.left, ground.right)
+    return any(a.symbol and a.name not in b.names for a, b in (sides, sides[::-1]))
+
+
+def work(grounds: Iterable[Ground]) -> float:
+    return sum(
+        _WORK.get(g, 1.0) if isinstance(g, str) else 1 - is_definition(g) / 2 for g in grounds
+    )
+
+
+def _included(grounds: Iterable[Ground]) -> set[str]:
+    return {rule for g in grounds if isinstance(g, str) for rule in _INCLUDES.get(g, ())}
+
+
 class Grounds:
-    """A citation is the name of a rule, or a key of `citable`."""
+    """Conditions and `free` rules cost nothing. `routine` grounds need no mention."""
 
-    citable: dict[str, Named]
-    free_facts: tuple[Statement, ...]
-    free_rules: frozenset[str]
-
-    def granting(self, facts: Iterable[Statement]) -> "Grounds":
-        return replace(self, free_facts=(*facts, *self.free_facts))
-
-    def is_free(self, name: str) -> bool:
-        named = self.citable.get(name)
-        if named is None:
-            return name in self.free_rules
-        return named.kind == "assume" and all(map(is_condition, named.statements))
-
-    def cost(self, cited: Iterable[str]) -> int:
-        names = set(cited)
-        return sum(not self.is_free(name) for name in names - included(names))
-
-    def suffice(self, claim: Statement, cited: Iterable[str], effort: int = QUICK) -> bool:
-        names = list(cited)
-        facts = [
-            s for name, named in self.citable.items() if name in names for s in named.statements
+    def __init__(self, setting: Setting, hypotheses: list[Named], free: frozenset[str]) -> None:
+        self.setting, self.free = setting, free
+        self.named = {s: named for named in hypotheses for s in named.statements}
+        conditions = {fact.statement: fact for fact in setting.conditions}
+        self.conditions = [
+            f for s, f in conditions.items() if s not in self.named or self.named[s].kind != "fact"
         ]
-        allowed = self.free_rules | (rules.ALL & set(names)) | included(names)
-        return bool(
-            attempt(claim, tuple(dict.fromkeys([*self.free_facts, *facts])), allowed, effort, False)
-        )
+        costless = {fact.statement for fact in self.conditions}
+        self.facts = {s: assume(s) for s in self.named if s not in costless}
+        self.trusted = frozenset({*self.named, *setting.statements})
+        # From the least telling to the most, which is the order in which they are pared away.
+        strong = [rules.INSIGHT, rules.CLASSICAL, rules.TOWER]
+        others = [rule for rule in (*rules.CITED, *sorted(rules.FREE - free)) if rule not in strong]
+        self.all: list[Ground] = [*strong, *self.facts, *others]
+        self.routine = [g for g in self.all if g in _ROUTINE_RULES or is_definition(g)]
+        self._needed: dict[Statement, list[Ground]] = {}
 
-    def options(self, claim: Statement) -> list[str]:
-        """Every citation that could bear on a claim, the least telling first."""
-        statements = [
-            claim,
-            *self.free_facts,
-            *(s for n in self.citable.values() for s in n.statements),
-        ]
-        nodes = [node for statement in statements for node in statement.walk()]
-        ops, conditional = {node.op for node in nodes}, any(node.given for node in nodes)
-        matrices = any(node.shape != SCALAR for node in nodes)
-        bearing = {
-            rules.INSIGHT: claim.is_order,
-            rules.CLASSICAL: claim.is_order,
+    def name(self, ground: Ground) -> str:
+        return ground if isinstance(ground, str) else self.named[ground].name
+
+    def bearing_on(self, goals: list[Statement]) -> list[Ground]:
+        """The hypotheses, and each rule for the operations that they and the goals have."""
+        nodes = [node for statement in (*goals, *self.named) for node in statement.walk()]
+        ops = {node.op for node in nodes}
+        conditional = any(node.given for node in nodes)
+        bears: dict[Ground, bool] = {
+            rules.INSIGHT: False,
             rules.TOWER: conditional,
-            rules.COVARIANCE: not ops.isdisjoint(MOMENTS),
             rules.KNOWN: conditional,
-            rules.TRACE: matrices and not ops.isdisjoint(("tr", "E")),
+            rules.COVARIANCE: not ops.isdisjoint(MOMENTS),
+            rules.TRACE: bool(ops & {"tr", "E"}) and any(node.shape != SCALAR for node in nodes),
             rules.DERIVATIVE: "diff" in ops,
-            rules.SQUARES: claim.relation != "=" or any(map(is_vanishing_square, statements)),
-        } | dict.fromkeys(sorted(rules.FREE), True)
-        names = [rule for rule, bears in bearing.items() if bears]
-        return [
-            name for name in names[:2] + list(self.citable) + names[2:] if not self.is_free(name)
-        ]
+            rules.LOGS: bool(ops & {"log", "exp"}),
+            rules.SLUTSKY: "plim" in ops,
+            rules.SQUARES: any(goal.is_order for goal in goals),
+            rules.CLASSICAL: any(goal.is_order for goal in goals),
+        }
+        return [ground for ground in self.all if bears.get(ground, True)]
 
-    def pared(self, claim: Statement, cited: Sequence[str], effort: int = QUICK) -> list[str]:
-        """Drop, one at a time, each citation that the claim can do without."""
-        kept = list(cited)
-        for name in cited:
-            fewer = [other for other in kept if other != name]
-            if self.suffice(claim, fewer, effort):
+    def prove(
+        self,
+        claim: Statement,
+        grounds: Iterable[Ground],
+        results: Sequence[Fact] = (),
+        effort: int = QUICK,
+        pared: bool = False,
+    ) -> Fact | None:
+        """With `pared`, the Fact lists few grounds that it could do without."""
+        chosen = set(grounds)
+        facts = [*self.setting.require_defined(claim), *self.conditions, *results]
+        facts += [fact for statement, fact in self.facts.items() if statement in chosen]
+        allowed = self.free | (rules.ALL & chosen) | _included(chosen)
+        return prove(claim, facts, allowed, effort, pared=pared)
+
+    def used(self, fact: Fact) -> list[Ground]:
+        """The grounds that a fact's certificate calls on."""
+        found: set[Ground] = {*fact.step_rules, *(premise.statement for premise in fact.premises)}
+        found -= _included(found)
+        return [ground for ground in self.all if ground in found]
+
+    def pared(
+        self, claim: Statement, grounds: Sequence[Ground], results: Sequence[Fact] = ()
+    ) -> list[Ground]:
+        """Drop, one at a time, each ground that the claim can do without."""
+        kept = list(grounds)
+        kept += [g for g in self.all if g in _included(grounds) and g not in kept]
+        for ground in list(kept):
+            fewer = [other for other in kept if other != ground]
+            if ground in _included(fewer) or self.prove(claim, fewer, results):
                 kept = fewer
-        return [name for name in kept if name not in included(kept)]
+        return kept
 
-    def within(self, claim: Statement, cap: int) -> list[str] | None:
-        """Some citations, no more than the cap, that justify the claim in one step."""
-        names = [name for name in self.options(claim) if name != rules.INSIGHT]
-        for cited in combinations(reversed(names), min(cap, len(names))):
-            if self.suffice(claim, cited):
-                return self.pared(claim, cited)
-        return None
+    def needed(self, goal: Statement) -> list[Ground]:
+        """The work of a whole goal or, if one search cannot do it, all that it might take."""
+        if goal not in self._needed:
+            found = self.prove(goal, self.all)
+            hypotheses: list[Ground] = [*self.facts] or [rules.INSIGHT]
+            self._needed[goal] = self.pared(goal, self.all) if found else hypotheses
+        return self._needed[goal]
+
+    def remaining(self, goal: Statement, results: Sequence[Fact]) -> list[Ground]:
+        """What the goal still needs, given some results."""
+        needed = self.needed(goal)
+        return self.pared(goal, needed, results) if self.prove(goal, needed, results) else needed
+
+    def restated(self, claim: Statement) -> list[Statement]:
+        """The hypotheses that a claim only writes out again, perhaps rearranged."""
+        names = _names(claim)
+        alike = [s for s in self.facts if _names(s) == names and s.is_order == claim.is_order]
+        return [s for s in alike if s == claim or (self.gives(s, claim) and self.gives(claim, s))]
+
+    def gives(self, premise: Statement, claim: Statement) -> bool:
+        """Whether one statement is the other, but for algebra."""
+        return bool(self.prove(claim, [], [assume(premise)], GLANCE))
+
+
+def _names(statement: Statement) -> set[str]:
+    nodes: Iterable[Node] = statement.walk()
+    return {node.name for node in nodes if node.symbol and not node.symbol.is_size}

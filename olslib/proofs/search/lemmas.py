@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from ..kernel.certificate import Step
+from ..kernel.errors import GiveUp
 from ..kernel.inference import Claim, combination, last_factor, one, restated, undone
 from ..kernel.normal import Normaliser
 from ..kernel.polynomial import ONE, Atom, Poly, atoms, scaled
@@ -66,7 +67,9 @@ class Workspace(Normaliser):
         """What the goal or a fact divides by is invertible."""
         inverse, whole = self.inverse(poly), UNITY
         if not self.same(self.times(inverse, poly), ONE):  # only a product cancels by itself
-            whole = self.add(self.by(undone, next(atoms(inverse)), True), UNITY)
+            if (atom := next(atoms(inverse), None)) is None:
+                raise GiveUp
+            whole = self.add(self.by(undone, atom, True), UNITY)
         return self.by(last_factor, inverse, poly, whole)
 
 

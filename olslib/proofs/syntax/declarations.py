@@ -9,7 +9,6 @@ from ..kernel.tree import SCALAR, Index, Statement, Symbol
 from .events import binary_by, possible
 from .latex import statement_latex
 from .reader import define, read_statements
-from .reasons import rule_named
 from .scope import Scope
 from .spelling import plain, spell
 
@@ -22,7 +21,7 @@ _GROUP = re.compile(r"([^()]+)(?:\(\s*(\w+)\s*(?:\sx\s|×|\sby\s)\s*(\w+)\s*\))?
 _INDEX = re.compile(r"(.+?)\s*(?:\bin\b|=)\s*1\s*\.\.\.?\s*(\w+)")
 _KINDS = (
     "title, random, constants, data, binary, functions, function of, index, let, "
-    "assume, result, fact, goal, cap or cite"
+    "assume, result, fact, goal or cite"
 )
 
 
@@ -48,7 +47,6 @@ class Declarations:
     abbreviations: list[Statement] = field(default_factory=list)
     hypotheses: list[Named] = field(default_factory=list)
     goals: list[Named] = field(default_factory=list)
-    cap: int = 2
     free: frozenset[str] = rules.FREE
     goal_texts: list[str] = field(default_factory=list)
 
@@ -80,11 +78,9 @@ def _read_line(line: str, found: Declarations) -> None:
     if kind == "title":
         found.title = rest
     elif kind == "cap":
-        if not rest.isdecimal() or int(rest) < 1:
-            raise IllFormed("The cap is a whole number, at least 1.")
-        found.cap = int(rest)
+        pass  # a step is judged by the work that it hides, and not by a count
     elif kind == "cite":
-        cited = {rule_named(part) for part in _parts(rest)}
+        cited = set(_parts(rest.lower()))
         if not cited <= rules.FREE - {rules.ALGEBRA}:
             raise IllFormed("Only linearity, transpose and inverse can be made cited rules.")
         found.free -= cited

@@ -3,18 +3,17 @@
 import re
 import unicodedata
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from lark import Token, Tree
 
 from ..kernel.derivative import derivative
-from ..kernel.errors import MAX_DEPTH, MAX_EXPONENT, MAX_LINE, IllFormed, UnsizedIdentity
+from ..kernel.errors import MAX_DEPTH, MAX_EXPONENT, IllFormed, UnsizedIdentity
 from ..kernel.tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number
 from . import events, shapes
 from .grammar import parse
-from .pasted import unpasted
+from .habits import respelled
 from .scope import Macro, Scope
 from .spelling import plain, spell
 
@@ -27,24 +26,17 @@ _DEFINITION = re.compile(
 
 
 def _parse(text: str, scope: Scope) -> Tree:
-    """Respell a few habits first. Each keeps its length, so that an error's column is right."""
-    text = unpasted(text) if len(text) <= MAX_LINE else text
-    habits = [(r"(sum|Σ|∑)_\{(\w)\s*=\s*1\}\^(\w|\{\w\})", r"\1_\2")]
-    habits += [(rf"(?<=[^\W\d_E])\[({letter})\]", r"_\1") for letter in scope.indices]
+    text = respelled(text)
+    for letter in scope.indices:
+        text = re.sub(rf"(?<=[^\W\d_E])\[{letter}\]", f"_{letter} ", text)
     if spell("sigma2") in scope.values and spell("sigma") not in scope.values:
-        habits.append((r"(?:sigma|σ)(_\w)?(?:\^2|\*\*2|²)(?![0-9])(_\w)?", r"σ2\1\2"))
+        text = re.sub(r"(?:sigma|σ)(_\w)? ?(?:\^2|\*\*2|²)(?![0-9]) ?(_\w)?", r"σ2\1\2 ", text)
     if spell("e") not in scope.values:
-        habits.append((r"\be\^([({])", r"exp\1"))
+        text = re.sub(r"\be\^([({])", r"exp\1", text)
     for name in (n.name for n in scope.values.values() if n.name[1:] in ("0", "1") and n.sources):
         if name[0] not in scope.functions:  # the potential outcome Y(1)
-            habits.append((rf"\b{name[0]}(_\w)?\({name[1]}\)", rf"{name}\1"))
-    for pattern, spelling in habits:
-        text = re.sub(pattern, partial(_padded, spelling), text)
+            text = re.sub(rf"\b{name[0]}(_\w)?\({name[1]}\)", rf"{name}\1 ", text)
     return parse(text, scope.split)
-
-
-def _padded(spelling: str, match: re.Match[str]) -> str:
-    return match.expand(spelling).ljust(max(len(match[0]), len(match.expand(spelling)) + 1))
 
 
 def read_chain(text: str, scope: Scope) -> tuple[list[Node], list[str]]:

@@ -69,6 +69,10 @@ class Scope:
     def sizes(self) -> list[str]:
         return [symbol.name for symbol in self.symbols if symbol.is_size]
 
+    @property
+    def typed_names(self) -> list[str]:
+        return [self._typed(node, node.name) for node in self.values.values()]
+
     def claim(self, name: str) -> None:
         """Refuse a name that already means something."""
         taken = name in self.functions or name in _RESERVED or name in self.indices or name == "I"
@@ -183,6 +187,10 @@ class Scope:
             raise IllFormed(self._unknown(name), token.start_pos)
         return [Token.new_borrow_pos(kind, text, token) for kind, text in pieces]
 
+    def is_product(self, name: str) -> bool:
+        """Whether it is one symbol, or several with nothing between them."""
+        return self._pieces(name, False, {}) is not None
+
     def _pieces(
         self, name: str, bracket: bool, seen: dict[str, list[tuple[str, str]] | None]
     ) -> list[tuple[str, str]] | None:
@@ -205,7 +213,7 @@ class Scope:
         stem, indices = self.subscripted(name)
         if indices and (node := self._value(stem)):
             return f"{name} does not take these indices. Write {self._typed(node, stem)}."
-        names = [self._typed(node, node.name) for node in self.values.values()]
+        names = self.typed_names
         choices = {choice.lower(): choice for choice in [*_BUILT_IN, *self.functions, *names]}
         close = get_close_matches(name.lower(), choices, n=1, cutoff=0.67)
         hint = f"Did you mean {choices[close[0]]}?" if close else f"Use {', '.join(names)}."

@@ -1,0 +1,147 @@
+"""The mark for one goal: the share of its work that the proof shows, less what it gets wrong."""
+
+import re
+from dataclasses import dataclass
+
+from ..kernel import Fact
+from ..kernel.errors import IllFormed
+from ..kernel.tree import Statement
+from .checker import Checker
+from .established import Result, derived, latest, resting_on
+from .fallacies import INDEPENDENCE
+from .grounds import Ground, is_definition, work
+
+_UNFINISHED = 0.8  # the most that a proof earns until it reaches its goal
+_BEGUN = 0.1  # for working on a term of the goal, before any hypothesis is used up
+_FLAWED = 0.9  # the most that it earns when it rests on a step that is not accepted
+_AFTER_MISTAKE = 0.65  # the most after one false claim or fallacy, and so on for each
+_AFTER_SLIP = 0.8  # and after a wrong reason for a true claim
+_UNMENTIONED = 1 / 2  # what work earns when it is shown, and its reason is not named
+_NAMED_LEAP = 1 / 3  # and when it is named, and not shown
+_CLOSING = re.compile(
+    r"result|required|done|q\.?e\.?d|claim|prove[sdn]|∎|□|goal|want|desired|follows|complete"
+    r"|[lr]hs|hand side|vanish|zero|cancel|drop|negative|finish|this is|which is|that is|holds",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`fact` is the goal itself, once the kernel has it from the theorem's hypotheses alone."""
+
+    share: float
+    fact: Fact | None = None
+
+
+def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
+    """A mistake is paid for once: in the first part that it could have served."""
+    wrong = {at for at, j in checker.judgements.items() if j.is_wrong}
+    found: list[Mark] = []
+    paid: set[int] = set()
+    for at, goal in enumerate(goals):
+        paid |= {-at} if at else set()  # the part before, where it is cited by its name
+        try:
+            reached = _reached(checker, goal)
+            faults = reached.faults - paid if reached else frozenset()
+            if reached and all(f >= 0 and checker.judgements[f].is_true for f in faults):
+                is_last = at == len(goals) - 1 and all(mark.fact for mark in found)
+                faults |= {w for w in wrong - paid if w <= reached.step or is_last}
+                share = _shown(checker, goal, faults) / (work(checker.grounds.needed(goal)) or 1)
+                is_proved = reached.fact.hypotheses <= checker.grounds.trusted
+                share = min(share, _FLAWED) if faults else 1
+                mark = Mark(share, reached.fact if is_proved else None)
+            else:
+                mark = Mark(_unfinished(checker, goal, reached))
+        except IllFormed:  # without some hypothesis, the goal may have no meaning
+            mark, faults = Mark(0), frozenset()
+        found.append(Mark(min(mark.share, _most_after(checker, wrong & faults)), mark.fact))
+        paid |= faults
+    return found
+
+
+def _reached(checker: Checker, goal: Statement) -> Result | None:
+    """The goal from the proof's results by algebra, resting on as few failed steps as it can."""
+    established, grounds = checker.established, checker.grounds
+    written = [g for each in checker.mentions.formulas for g in each if is_definition(g)]
+    written += next((each for each in checker.mentions.formulas[_last(checker) :] if each), ())
+    tiers = (established.accepted, established.true, established.all)
+    for results in {len(tier): tier for tier in tiers if tier}.values():
+        if stated := [result for result in results if result.fact.statement == goal]:
+            return min(stated, key=lambda result: len(result.faults))
+        found = derived(grounds, goal, written, latest(results)) if grounds.needed(goal) else None
+        if not found and results == tiers[0] and (usable := _closing_grounds(checker, goal)):
+            found = derived(grounds, goal, usable, latest(results))
+        if found and found[1]:
+            return resting_on(found[0], max(result.step for result in found[1]), found[1])
+    return None
+
+
+def _last(checker: Checker) -> int:
+    """The sentence of the last claim."""
+    return max((checker.steps[at].sentence for at in checker.judgements), default=0)
+
+
+def _closing_grounds(checker: Checker, goal: Statement) -> list[Ground]:
+    """A proof may end in words, as in "the last term is a square, so we are done"."""
+    closing, grounds = checker.script.closing, checker.grounds
+    if not _CLOSING.search(closing):
+        return []
+    needed = grounds.needed(goal)
+    left = grounds.remaining(goal, [result.fact for result in checker.established.accepted])
+    is_small = work(left) <= work(needed) / 2 or set(left).isdisjoint(grounds.routine)
+    usable = {*grounds.routine, *checker.vocabulary.mentioned(closing)}
+    return [ground for ground in grounds.all if ground in usable and is_small and left != needed]
+
+
+def _shown(checker: Checker, goal: Statement, faults: frozenset[int]) -> float:
+    """The goal's work, less what these steps leave unexplained."""
+    earned: dict[Ground, float] = {}
+    for at in sorted(faults):
+        judgement = checker.judgements[at]
+        opens = not any(j.is_accepted for place, j in checker.judgements.items() if place < at)
+        if opens and judgement.hidden and checker.grounds.gives(judgement.claim or goal, goal):
+            return 0  # the proof starts from what it should end with
+        earned |= dict.fromkeys(judgement.unmentioned, _UNMENTIONED)
+        earned |= {g: _NAMED_LEAP * (g not in judgement.unmentioned) for g in judgement.hidden}
+        if judgement.fallacy not in (None, INDEPENDENCE):
+            earned |= dict.fromkeys(judgement.used, 0)
+    lost = sum(work([ground]) * (1 - part) for ground, part in earned.items())
+    return max(work(checker.grounds.needed(goal)) - lost, 0)
+
+
+def _most_after(checker: Checker, mistakes: frozenset[int] | set[int]) -> float:
+    slips = sum(checker.judgements[at].fallacy is INDEPENDENCE for at in mistakes)
+    return _AFTER_SLIP ** min(slips, 1) * _AFTER_MISTAKE ** min(len(mistakes) - slips, 3)
+
+
+def _unfinished(checker: Checker, goal: Statement, supposed: Result | None) -> float:
+    """The work that true results leave no need for, or that valid steps do around a slip.
+
+    `supposed` is the goal, if the proof would reach it were its failed claims true.
+    """
+    grounds = checker.grounds
+    needed, true = grounds.needed(goal), latest(checker.established.true)
+    if not needed or not checker.established.all:
+        return 0
+    left = grounds.remaining(goal, [result.fact for result in true])
+    faults = frozenset().union(*(result.faults for result in true))
+    done = _shown(checker, goal, faults) - work(left)
+    if supposed and len(supposed.faults) <= 2 and min(supposed.faults) >= 0:
+        steps = [checker.judgements[at] for at in sorted(supposed.steps) if at >= 0]
+        used = {g for j in steps if j.is_accepted and not j.restates for g in j.used}
+        done = max(done, work(ground for ground in needed if ground in used))
+    begun = any(_works_on(checker, goal, result) for result in checker.established.accepted)
+    return max(_UNFINISHED * min(done / work(needed), 1), _BEGUN * begun)
+
+
+def _works_on(checker: Checker, goal: Statement, result: Result) -> bool:
+    """Whether it opens up a side of the goal, without only padding it, or averages a bracket."""
+    first, last = result.fact.statement.left.bare, result.fact.statement.right.bare
+    if first.op in ("E", "sum", "mean") and checker.judgements[result.step].used:
+        inside = first.args[0].bare
+        if inside.op in ("+", "-") and inside in set(goal.walk()):
+            return True
+    chain = checker.steps[result.step].chain
+    goes_on = any(step.chain == chain and step.left for step in checker.steps[result.step + 1 :])
+    starts = first in (goal.left.bare, goal.right.bare) and result.fact.statement.relation == "="
+    return starts and not goes_on and last.size > first.size + 1 and first not in set(last.walk())

@@ -1,0 +1,60 @@
+"""Which hypotheses and rules are mentioned near each step."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from ..kernel import rules
+from ..kernel.errors import IllFormed
+from ..kernel.tree import Node, Statement, is_zero
+from ..syntax.script import Script, Step
+from ..syntax.shapes import relate
+from .grounds import Ground
+from .reasons import Vocabulary
+
+_BEFORE, _AFTER = 6, 3  # how many sentences from a chain its reasons may stand
+
+
+class Mentions:
+    def __init__(self, script: Script, vocabulary: Vocabulary) -> None:
+        self.script, self.vocabulary, self.grounds = script, vocabulary, vocabulary.grounds
+        self.words = [vocabulary.mentioned(sentence) for sentence in script.sentences]
+
+    @cached_property
+    def formulas(self) -> list[set[Ground]]:
+        """The hypotheses that each sentence writes out. In a = b = 0, a = 0 is one of them."""
+        found: list[set[Ground]] = [set() for _ in self.script.sentences]
+        ends = {(s.chain, s.sentence): s.right for s in self.script.steps if s.left}
+        for step in (step for step in self.script.steps if step.left):
+            for right in dict.fromkeys([step.right[0], ends[step.chain, step.sentence][0]]):
+                with suppress(IllFormed):
+                    claim = relate(step.left[0], step.relation, right)
+                    found[step.sentence].update(self.grounds.restated(claim))
+        return found
+
+    def own(self, step: Step, claim: Statement) -> set[Ground]:
+        """What the step's own sentence mentions, and the rules that its formula shows at work."""
+        found = self.words[step.sentence] | self.formulas[step.sentence]
+        for node in claim.walk() if self.grounds.free != rules.FREE else ():
+            found |= {rules.TRANSPOSE} if node.op == "'" and node.args[0].args else set()
+        written = {n for side in (claim.left, claim.right) for n in _unabbreviated(side)}
+        found |= {rules.INVERSE} if "inv" in written else set()
+        found |= {rules.SQUARES} if claim.is_order and is_zero(claim.right) else set()
+        return found
+
+    def near(self, step: Step) -> set[Ground]:
+        """A step that names a reason of its own cannot borrow one from another line's margin."""
+        chain = [s.sentence for s in self.script.steps if s.chain == step.chain and s.left]
+        chain = chain or [step.sentence]
+        named = self.vocabulary.named(self.script.sentences[step.sentence])
+        has_reason = bool(named)
+        stop = min(max(chain) + _AFTER + 1, len(self.words))
+        found = set().union(*self.formulas[:stop])
+        for at in range(max(min(chain) - _BEFORE, 0), stop):
+            found |= self.words[at] if not (has_reason and at in chain) else set()
+        return found
+
+
+def _unabbreviated(node: Node) -> set[str]:
+    """The operations that are written out, and not hidden in a name."""
+    inner = () if node.op == "let" else node.args
+    return {node.op}.union(*map(_unabbreviated, inner))

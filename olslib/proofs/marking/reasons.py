@@ -1,0 +1,117 @@
+"""Find the hypotheses and rules that a sentence mentions, by name or in other words."""
+
+import re
+
+from ..kernel import rules
+from ..kernel.tree import SCALAR, Statement, is_zero
+from ..syntax.declarations import Named
+from .grounds import Ground, Grounds, is_definition
+
+_RULES = {
+    rules.TOWER: r"\bl\.?i\.?e\b|tower|iterat|total expect|\badam|double expect|nested expect"
+    r"|condition(ing)? (first )?on .{0,60}(averag|expectation|outer)|averag\w+ (over|out)",
+    rules.KNOWN: r"known|conditioning|(tak|pull)\w* .*out|\btowik\b|measurab|function of",
+    rules.COVARIANCE: r"(co)?variance (rule|formula)|bilinear|def\w* of (the )?(co)?var",
+    rules.TRACE: r"trace|cycl|\btr ?\(\w+\) ?= ?tr|own tr\b",
+    rules.DERIVATIVE: r"differentiat|derivative|(chain|power|product) rule|calculus|gradi",
+    rules.SQUARES: r"square|non.?neg|never neg|not (be )?neg|\bpsd\b|definite\b|positiv"
+    r"|\bnorm\b|length|at least (zero|0)|(is|are|always|term)\s*(>=|≥)\s*0|\((>=|≥)\s*0",
+    rules.INSIGHT: r"semi.?definite|\bp\.?s\.?d\b|projection",
+    rules.CLASSICAL: r"cauchy|schwar|jensen",
+    rules.LOGS: r"\blog(arithm)?s?\b(?!\()",
+    rules.SLUTSKY: r"sluts?k|continuous mapping|\bcmt\b|(plim|limit) (rules|laws|of a)"
+    r"|rules (of|for) (plim|prob)",
+    rules.LINEARITY: r"linear|constant",
+    rules.TRANSPOSE: r"transpos|symmetr|\)' ?= ?\w'\w'",
+    rules.INVERSE: r"invers|invert|cancel|idempot",
+}
+_ANY_HYPOTHESIS = re.compile(
+    r"assum|hypothes|(are|is|were|as|we're) (given|told)|\(given\)|\bgiven\W*$|by given|the given"
+    r"|in the (question|problem|statement)"
+)
+_UNCORRELATED = r"correlat|orthogon|unrelated|exogen|independ|no covariance|zero covariance"
+_FIRST_ORDER = r"normal equation|first.order|\bfocs?\b|ols (propert|condition|residual|fact)"
+_FIRST_ORDER += r"|propert\w+ of (the )?(ols|residual)"
+_ZERO_MEAN = r"(mean|sums?|averages?|adds?|expectation)\W(\w+\W){0,4}(zero|0)|zero.(mean|sum)"
+_RANDOMISED = r"random|\bsame\b|equal|alike|balanc|comparable|lotter"
+_USUAL_NAMES = {"or": "orthogonal", "cmi": "mean independen", "foc": _FIRST_ORDER}
+_INDEPENDENT = re.compile(
+    r"(?<!mean )(?<!mean-)(?<!linearly )(?<!linear )"
+    r"independen(ce|t\b(?! of (i\b|b_?\d|the (index|choice))))"
+)
+_DENIED = re.compile(r"\b(not|no|without|weaker|stronger|rather than)\b|n't")
+
+
+def _paraphrases(statement: Statement) -> str:
+    """The words that people use for a hypothesis of this shape."""
+    left, right = statement.left, statement.right
+    if statement.relation == "uncorrelated":
+        return _UNCORRELATED + r"|i ?(≠|!=) ?j|j ?(≠|!=) ?i|serial"
+    if statement.relation != "=":
+        return _UNCORRELATED + r"|random" if statement.relation == "independent" else ""
+    if is_zero(right) and left.op in ("cov", "corr"):
+        return _UNCORRELATED + r"|random|covariances? (\w+ ){0,3}(zero|0)"
+    if is_zero(right) and left.op in ("E", "sum", "mean"):
+        if left.given:
+            return rf"exogen|mean.independ|conditional mean|\bcmi\b|{_ZERO_MEAN}"
+        is_product = left.args[0].op == "*"
+        return f"{_FIRST_ORDER}|{_UNCORRELATED if is_product else 'orthogon|' + _ZERO_MEAN}"
+    if left.op == "var" or any(node.op == "identity" for node in right.walk()):
+        return r"homos[ck]ed|heteros[ck]ed|spherical|(constant|same|equal) variance"
+    if left.op == right.op == "E":
+        return _RANDOMISED
+    if left.op == "'" and left.args[0] == right:
+        return r"symmetr|projection"
+    if left.op == "tr":
+        return r"trace|\brank\b"
+    if left.names == right.names and len(left.names) == 1:  # M*M = M, or D_i^2 = D_i
+        binary = r"dummy|binary|indicator|(0|zero)\W+(or|and|to)?\W*(1|one)"
+        return r"idempot|projection" if left.shape != SCALAR else binary
+    return ""
+
+
+def _by_name(named: Named) -> str:
+    """A name or an alias, in any form: "orthogonal" is in "orthogonality"."""
+    ways = [_USUAL_NAMES.get(named.name.lower(), "")]
+    for name in (named.name, *named.aliases):
+        words = re.findall(r"[^\W_]+", name.lower())
+        stems = [re.escape(w[:-2]) + r"\w*" if len(w) > 6 else re.escape(w) + "s?" for w in words]
+        if name.isupper() and name.isalpha():
+            continue  # "OR" is not "or"
+        ways += [r"\b" + r"[\W_]*(?:\w+ ){0,2}".join(way) + r"\b" for way in (stems, stems[::-1])]
+    return "|".join(filter(None, ways))
+
+
+class Vocabulary:
+    def __init__(self, grounds: Grounds) -> None:
+        self.grounds = grounds
+        self.names: dict[Ground, re.Pattern[str]] = {}
+        self.paraphrases: dict[Ground, re.Pattern[str]] = {}
+        for rule, pattern in _RULES.items():
+            self.names[rule] = re.compile(pattern, re.IGNORECASE)
+        for statement, named in grounds.named.items():
+            exact = [rf"\b{re.escape(n)}\b" for n in (named.name, *named.aliases) if n.isupper()]
+            loose = [f"(?i:{way})" for way in [_by_name(named)] if way]
+            self.names[statement] = re.compile("|".join(exact + loose))
+            if pattern := _paraphrases(statement):
+                self.paraphrases[statement] = re.compile(pattern, re.IGNORECASE)
+
+    def named(self, sentence: str) -> set[Ground]:
+        return {ground for ground, pattern in self.names.items() if pattern.search(sentence)}
+
+    def mentioned(self, sentence: str) -> set[Ground]:
+        """A paraphrase may fit several hypotheses, so one that is named speaks for its kind."""
+        found = self.named(sentence)
+        found |= {g for g, pattern in self.paraphrases.items() if pattern.search(sentence)}
+        if _ANY_HYPOTHESIS.search(sentence.lower()):
+            found |= {g for g in self.grounds.facts if not is_definition(g)}
+        return found
+
+    def assumes_independence(self, sentence: str) -> bool:
+        """Whether it appeals to independence, which no hypothesis gives."""
+        given = any(
+            s.relation == "independent" or re.search("lotter|random|indep", n.name.lower())
+            for s, n in self.grounds.named.items()
+        )
+        lowered = sentence.lower()
+        return not given and bool(_INDEPENDENT.search(lowered)) and not _DENIED.search(lowered)

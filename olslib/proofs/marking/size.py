@@ -1,0 +1,67 @@
+"""Whether a step is a leap: one that hides most of a goal's work, and leaves little to do."""
+
+from collections.abc import Sequence
+
+from ..kernel import Fact, rules
+from ..kernel.tree import Node, Statement, is_zero, summands
+from .grounds import Ground, Grounds, is_definition, work
+
+_LEAP = 0.74  # of the goal's work
+_ALGEBRA = 0.5  # the work of tidying up, which every proof has and a leap hides too
+_LEFT_OVER = 0.3  # a step that leaves more than this share to do is a lemma
+_AVERAGES = ("E", "sum", "mean", "var", "cov", "tr")
+
+
+def hidden_work(
+    grounds: Grounds, goal: Statement, fact: Fact, results: Sequence[Fact], seen: set[Node]
+) -> list[Ground]:
+    """The grounds that a leap passes over, or none if the step is of a fair size.
+
+    `seen` holds each expression that the student worked out before this step.
+    """
+    claim, total = fact.statement, grounds.needed(goal)
+    new = set(claim.right.walk()) - seen - set(goal.walk())
+    finds_square = rules.INSIGHT in total and any(map(_is_square, new))
+    written = {_outline(node) for node in seen | new if node.op in _AVERAGES}
+    is_goal = {claim.left, claim.right} == {goal.left, goal.right} and not seen - set(goal.walk())
+
+    def if_most(used: list[Ground]) -> list[Ground]:
+        used = [ground for ground in used if not _is_in_view(ground, written, new)]
+        used += [rules.INSIGHT] * (finds_square and bool(used) and rules.INSIGHT not in used)
+        share = (work(used) + _ALGEBRA) / (work(total) + _ALGEBRA)
+        return used if (len(used) > 1 or is_goal) and share > _LEAP else []
+
+    used = grounds.used(fact)
+    if not if_most(used):
+        return []
+    used = grounds.pared(claim, [g for g in used if g not in total] + total, results)
+    if _only_drops_terms(claim, used, goal) or not (hidden := if_most(used)):
+        return []
+    left = grounds.remaining(goal, [*results, fact])
+    return hidden if work(left) < _LEFT_OVER * work(total) else []
+
+
+def _is_square(node: Node) -> bool:
+    return node.op in ("^", "var") or (node.op == "*" and node.args[0].op == "'")
+
+
+def _outline(node: Node) -> tuple[str, frozenset[str], bool, bool]:
+    """What cov(X, Y) and cov(Y, X) have in common."""
+    return node.op, node.names, bool(node.given), any(part.op in ("+", "-") for part in node.walk())
+
+
+def _is_in_view(ground: Ground, written: set, new: set[Node]) -> bool:
+    """A hypothesis hides nothing once the term that it is about has been written out."""
+    if isinstance(ground, str):
+        return ground == rules.INVERSE and any(node.op == "identity" for node in new)
+    if ground.relation == "uncorrelated":
+        return ("cov", ground.left.names, bool(ground.left.given), False) in written
+    terms = [side for side in (ground.left, ground.right) if side.op in _AVERAGES]
+    return bool(terms) and all(_outline(term) in written for term in terms)
+
+
+def _only_drops_terms(claim: Statement, used: list[Ground], goal: Statement) -> bool:
+    """Whether it says that a term of the student's own is zero, by hypotheses alone."""
+    before, after = (set(summands(side)) for side in (claim.left, claim.right))
+    drops = (is_zero(claim.right) or after < before) and not before <= set(goal.walk())
+    return drops and not any(isinstance(g, str) or is_definition(g) for g in used)

@@ -29,8 +29,8 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
     except DBAPIError as error:
         raise CourseError(
             f"The gradebook {url.database} cannot be used: {error.orig}. "
-            "Close any program that holds it, restore it from a copy, or, if an older nbgrader "
-            "made it, run `nbgrader db upgrade`."
+            "Make room on the disk, close any program that holds it, restore it from a copy, or, "
+            "if an older nbgrader made it, run `nbgrader db upgrade`."
         ) from error
 
 

@@ -147,7 +147,8 @@ def _likeness(outline: Outline, notebook: SavedNotebook) -> Likeness:
     functions = {
         s.names for cell in notebook.cells for s in statements(cell.source) or () if s.is_definition
     }
-    unrelated = share < 0.5 and 2 * sum(named) < len(named) and len(functions) > 3 * sum(named)
+    unasked = sum(name.isdisjoint(outline.answer_names) for name in functions)
+    unrelated = share < 0.5 and 2 * sum(named) < len(named) and unasked > 2 * sum(named)
     return Likeness(
         share,
         sum(named) / len(named) if named else None,

@@ -17,6 +17,7 @@ from autograder.results import Grade, Mark
 from olslib.derivations import DERIVATIONS
 from tests.browser import PATIENCE, command, jupyter_lab, run_all
 from tests.contrast import faint_text, off_screen
+from tests.pages import hostile
 from tests.pages.test_pages import error, grade_of, outcome, result_of
 from tests.release.masters import write_course
 
@@ -42,7 +43,7 @@ name, derivation = next(item for item in DERIVATIONS.items() if item[1].theorem.
 whole, broken = widgets.walkthrough(name), widgets.walkthrough(name)
 whole.go(3)
 broken.switches[derivation.theorem.hypotheses[0].name].value = False
-display(question, whole, broken, HTML("The end"))
+display(question, whole, broken, derivation.report, broken.report, HTML("The end"))
 """
 
 
@@ -60,11 +61,12 @@ def pages(tmp_path_factory):
     """Two feedback pages and a report that have every kind of verdict between them."""
     master = read_master(write_course(tmp_path_factory.mktemp("course")), "squares")
     warning = {"output_type": "stream", "name": "stderr", "text": "A warning"}
+    proofs = [hostile.display("text/html", html) for html in proof_reports()]
     result = result_of(
         master,
         answer={
             "source": f"def f(x):  # why\n    return len('a') + 1.5 {'+ x ' * 40}",
-            "outputs": (warning, error("KeyError")),
+            "outputs": (warning, error("KeyError"), *proofs),
         },
         written={"source": WRITTEN},
     )
@@ -94,7 +96,9 @@ def test_pages_follow_the_theme_and_fit_a_phone(pages, page):
             backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert len(backgrounds) == 2
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        assert off_screen(page, ".badge, .notice, .score, .list td, .axis span") == []
+        assert (
+            off_screen(page, ".badge, .notice, .score, .list td, .axis span, [style*=nowrap]") == []
+        )
 
 
 def test_the_sanitiser_lets_a_proof_report_through_whole():

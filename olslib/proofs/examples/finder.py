@@ -20,7 +20,8 @@ from .model import Model
 from .random_models import Drawing
 from .surd import Exact, reciprocal, square_root
 
-BRIEF, LONG = 150_000, 1_500_000  # arithmetic operations
+BRIEF, LONG = 30_000, 200_000  # arithmetic operations, of about a microsecond each
+_REPAIR = 5000  # what one draw may take at first: most that take longer come to nothing
 
 
 def examples(
@@ -37,7 +38,13 @@ def examples(
         with suppress(Undefined, GiveUp):
             budget.spend(100)
             model = drawing.model(trial)
-            if _Repair(model, drawing, facts).run() and drawing.respects_declarations(model):
+            kept = max(budget.left - _REPAIR - (operations - budget.left) // 8, 0)
+            budget.left -= kept
+            try:
+                repaired = _Repair(model, drawing, facts).run()
+            finally:
+                budget.left += kept
+            if repaired and drawing.respects_declarations(model):
                 if claim:
                     for side in (claim.left, claim.right) if claim.relation in FLIPPED else ():
                         model.value(side)  # raises if it has none

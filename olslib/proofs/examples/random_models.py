@@ -63,6 +63,7 @@ class Drawing:
         self.is_random |= self.settles or any(s.relation == "independent" for s in statements)
         self.has_matrices = any(symbol.shape != SCALAR for symbol in self.symbols.values())
         self.is_large = self.has_matrices or any(symbol.over for symbol in self.symbols.values())
+        self.idempotent = {f.right.name for f in facts if f.left.args == (f.right, f.right)}
         self.has_ones = any(_counts_rows(fact) for fact in facts)
         self.curved = any(
             _is_curved(fact)
@@ -124,7 +125,7 @@ class Drawing:
         self.spherical = (
             self.curved
             and not self.independent
-            and random.random() < (0.7 if self.is_large else 0.4)
+            and random.random() < (0.85 if self.is_large else 0.4)
         )
         if self.spherical:
             # An odd outcome out is left at zero, so that the length of the noise varies too.
@@ -194,6 +195,8 @@ class Drawing:
         if noise and self.curved and self.scales and random.random() < 0.3:
             slots = [outcome // self.width for outcome in outcomes]  # fixed by what is given
         style = random.choice((0, 0, 1, 2, 3, 4)) if self.curved or not self.plain else 0
+        if name in self.idempotent and random.random() < 0.8:
+            style = random.choice((2, 2, 3))
         blocks = np.array([self._block(shape, style) for _ in range(max(slots) + 1)], dtype=object)
         if name in self.conditions and symbol.shape == SCALAR and random.random() < 0.8:
             distinct = random.sample(range(-1, len(blocks) + 1), len(blocks))

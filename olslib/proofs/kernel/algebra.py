@@ -77,7 +77,7 @@ class Algebra:
     def times(self, *polys: Poly) -> Poly:
         result = polys[0]
         for right in polys[1:]:
-            self.budget.spend(len(result) * len(right))
+            self.budget.spend(1 + len(result) * len(right) // 2)
             left, result = result, {}
             for (monomial1, word1), c1 in left.items():
                 for (monomial2, word2), c2 in right.items():
@@ -157,6 +157,7 @@ class Algebra:
 
     def averaged(self, kind: str, term: Term, **fields: Any) -> Poly:
         """An E or sum atom, stored one way round so that its transpose is recognised."""
+        self.budget.spend(4)
         monomial, word = term
         stored = min(word, self.flipped(word))
         atom = Atom(kind, ({(monomial, stored): 1},), word_shape(stored), **fields)

@@ -36,7 +36,7 @@ class Normaliser(Algebra):
 
     def form(self, node: Node) -> Poly:
         if node not in self.forms:
-            self.budget.spend(2)
+            self.budget.spend(4)
             self.forms[node] = self._form(node)
         return self.forms[node]
 

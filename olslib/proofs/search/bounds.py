@@ -46,8 +46,10 @@ class Sign(NamedTuple):
 
 
 class Bounds:
-    def __init__(self, equations: Equations) -> None:
-        self.equations = equations
+    """A `lean` search adds up the bounds as they stand, or times sizes, and so is far cheaper."""
+
+    def __init__(self, equations: Equations, lean: bool) -> None:
+        self.equations, self.lean = equations, lean
         self.algebra = algebra = equations.algebra
         self._signs: dict[str, Sign | None] = {}
         ordered = [lemma for fact, lemma in equations.facts if fact.is_order]
@@ -99,7 +101,7 @@ class Bounds:
             return Lemma(target, ">=", inference.combination, *parts)
         given = list(map(self._cleared_bound, self.given))
         bounds = given + list(map(self._cleared_bound, extra or []))
-        if found := self._adds_up(target, strict, bounds):
+        if (found := self._adds_up(target, strict, bounds)) or self.lean:
             return found
         factors = [b for b in given if not lone_atom(b.poly) and not inference.is_whole(b.poly)]
         factors += [b for b in given if inference.is_whole(b.poly) and b.strict]
@@ -181,7 +183,7 @@ class Bounds:
         ]
         columns += [multiple for bound in columns for multiple in self._multiples(bound, terms)]
         everything = dict.fromkeys(terms + [term for bound in columns for term in bound.poly])
-        self.algebra.budget.spend(len(everything) + sum(len(bound.poly) for bound in columns) // 2)
+        self.algebra.budget.spend(2 * len(everything) + sum(len(bound.poly) for bound in columns) // 2)
         columns += [self.terms.bound(term) for term in everything if self.terms.plainly(term)]
         distinct: dict[tuple, Lemma] = {}
         for bound in columns:
@@ -190,13 +192,14 @@ class Bounds:
 
     def _multiples(self, bound: Lemma, terms: list[Term]) -> Iterator[Lemma]:
         """The bound times each monomial, not negative, that makes a wanted term appear."""
-        self.algebra.budget.spend(1 + len(terms) * min(len(bound.poly), _ANCHORS))
+        self.algebra.budget.spend(1 + len(terms) * min(len(bound.poly), _ANCHORS) // 3)
         # If the whole multiple is to cancel, its most complicated terms must: try only those.
         heaviest = nlargest(_ANCHORS, bound.poly, key=weight)
         pairs = ((wanted, own) for wanted in terms for own in heaviest if wanted[1] == own[1])
         for factor in dict.fromkeys(merge(wanted[0], own[0], -1) for wanted, own in pairs):
             defined = all(power > 0 or self.terms.is_not_zero(atom) for atom, power in factor)
-            if factor and defined and self.terms.plainly((factor, ())):
+            wanted = not self.lean or all(atom.kind == "size" for atom, _ in factor)
+            if factor and wanted and defined and self.terms.plainly((factor, ())):
                 yield self.algebra.by(inference.product, self.terms.bound((factor, ())), bound)
 
     def _averaged(self, bound: Lemma, inner: list[Atom]) -> Iterator[Lemma]:

@@ -78,7 +78,7 @@ class Instances:
 
     def around(self, term: Term) -> list[Lemma]:
         if term not in self._found:
-            self.algebra.budget.spend(4)
+            self.algebra.budget.spend(6)
             self._found[term] = [zero for zero in self._search(term) if zero.poly]
         return self._found[term]
 
@@ -102,7 +102,7 @@ class Instances:
         powers = dict(monomial)
         for anchor in dict.fromkeys(factors(term)):
             for (wanted, stretch), zero in self._patterns.get(anchor, ()):
-                self.algebra.budget.spend()
+                self.algebra.budget.spend(2)
                 free = "size" if anchor.kind != "size" else ""  # a size can always be divided by
                 if any(a.kind != free and powers.get(a, 0) < p for a, p in wanted):
                     continue

@@ -183,7 +183,12 @@ def certificate(
 ) -> list[Lemma]:
     """Steps that should lead to the goal, or none."""
     equations = Equations(facts, goal, allowed, effort, budget)
-    if not (last := Relations(equations).holds(goal)):
+    last = None
+    if goal.is_order:
+        equations.effort = 0
+        last = Relations(equations, lean=True).holds(goal)
+        equations.effort = min(effort, QUICK)
+    if not (last := last or Relations(equations).holds(goal)):
         return []
     equations.algebra.budget = Budget(_operations(GLANCE))  # for the lemmas that were put off
     steps = steps_to([last])

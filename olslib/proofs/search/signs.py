@@ -18,7 +18,8 @@ from .squares import chain, matrix_chain, multiplied
 class Signs:
     """Each answer is a Lemma about the expression's normal form, or None."""
 
-    def __init__(self, equations: Equations) -> None:
+    def __init__(self, equations: Equations, lean: bool = False) -> None:
+        self.lean = lean
         self.equations, self.algebra, self.form = equations, equations.algebra, equations.form
         self.by, self.allowed = self.algebra.by, self.algebra.allowed
         self._signs: dict[Node, Sign | None] = {}
@@ -26,7 +27,7 @@ class Signs:
 
     @cached_property
     def bounds(self) -> Bounds:
-        return Bounds(self.equations)
+        return Bounds(self.equations, self.lean)
 
     def product(self, lemmas: Iterable[Lemma | None]) -> Lemma | None:
         """The product of claims about some factors, unless one of them is missing."""

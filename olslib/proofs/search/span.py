@@ -23,9 +23,9 @@ def _length(term: Term) -> int:
 def cost(factor: Number, row: dict) -> int:
     """Of adding a multiple of a row. Fractions are slow, and long ones more so."""
     if isinstance(factor, int) and -1000 < factor < 1000:
-        return 1 + len(row) // 3
+        return 1 + len(row) // 8
     bits = factor.numerator.bit_length() + factor.denominator.bit_length()
-    return 1 + len(row) * (1 + bits // 64)
+    return 1 + len(row) * (1 + bits // 64) // 2
 
 
 class Reduced(NamedTuple):
@@ -113,7 +113,7 @@ def in_cone(target: Poly, columns: list[Poly], budget: Budget) -> Weights | None
 def _useful(target: Poly, columns: dict[int, Poly], budget: Budget) -> dict[int, Poly]:
     """Drop each column that has a term which nothing could cancel."""
     while True:
-        budget.spend(sum(map(len, columns.values())) // 3)
+        budget.spend(sum(map(len, columns.values())) // 8)
         signs = {(term, value < 0) for term, value in target.items()}
         signs |= {(term, value > 0) for c in columns.values() for term, value in c.items()}
         kept = {

@@ -14,8 +14,15 @@ from .search.prover import GLANCE, QUICK, THOROUGH, prove
 from .syntax.scope import Scope
 
 VERIFIED, FALSE, UNVERIFIED, ILL_FORMED = "verified", "false", "unverified", "ill-formed"
-# The prover's effort, then the search's, and how many examples the search may try.
-_ROUNDS = ((GLANCE, finder.BRIEF // 3, 6), (QUICK, finder.BRIEF, 8), (THOROUGH, finder.LONG, 150))
+# A round is the prover's effort, then the operations and the examples that the finder may try.
+# With the first, each second round stays within half a second: proving an inequality is dear, and
+# so is refuting an equation.
+_FIRST = GLANCE, 25_000, 8
+_FOR_EQUATIONS, _FOR_OTHERS, _HURRIED = (
+    (QUICK, 370_000, 150),
+    (THOROUGH, 130_000, 150),
+    (QUICK, 0, 0),
+)
 
 
 @dataclass(frozen=True)
@@ -70,14 +77,15 @@ class Setting:
         if (fact := attempt(GLANCE)) or need.relation == "exists":
             return fact
         symbols = self.scope.symbols
-        refuted = finder.counterexample(need, self.statements, symbols, finder.BRIEF // 3, 30)
-        return None if refuted else attempt(THOROUGH // 3)
+        refuted = finder.counterexample(need, self.statements, symbols, _FIRST[1], 30)
+        return None if refuted else attempt(QUICK)
 
     def decide(self, claim: Statement, extra: Sequence[Fact], patient: bool = True) -> Verdict:
         """Whether a claim follows from everything. Cheap attempts come before dear ones."""
         facts = [*self.facts, *extra]
         statements = [fact.statement for fact in facts]
-        for proof, effort, patience in _ROUNDS if patient else _ROUNDS[:-1]:
+        second = _FOR_EQUATIONS if claim.relation == "=" else _FOR_OTHERS
+        for proof, effort, patience in (_FIRST, second if patient else _HURRIED):
             if fact := prove(claim, facts, rules.ALL, proof, pared=False):
                 return Verdict(VERIFIED, fact=fact)
             model = finder.counterexample(claim, statements, self.scope.symbols, effort, patience)
@@ -95,9 +103,12 @@ class Setting:
         return bool(prove(absurd, self.facts, rules.FREE | {*rules.CITED}, GLANCE))
 
     def has_example(self) -> bool:
-        return any(self.examples([], finder.BRIEF)) or (
-            not self.is_contradictory() and any(self.examples([]))
-        )
+        """Or, where limits or logs may leave no small one, whether no contradiction is found."""
+        if any(self.examples([], finder.BRIEF)):
+            return True
+        ops = {node.op for statement in self.statements for node in statement.walk()}
+        elusive = bool(ops & {"plim", "log", "exp"})
+        return not self.is_contradictory() and (elusive or any(self.examples([])))
 
     def examples(self, mentioned: list[Node], effort: int = 2 * finder.LONG) -> Iterator[Example]:
         """Examples that satisfy the facts, in which these expressions have values too."""

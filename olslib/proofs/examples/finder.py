@@ -20,8 +20,8 @@ from .model import Model
 from .random_models import Drawing
 from .surd import Exact, reciprocal, square_root
 
-BRIEF, LONG = 30_000, 200_000  # arithmetic operations, of about a microsecond each
-_REPAIR = 5000  # what one draw may take at first: most that take longer come to nothing
+BRIEF, LONG = 150_000, 1_500_000  # arithmetic operations, of about a microsecond each
+_REPAIR = 5000  # what a large draw may take at first: most that take longer come to nothing
 
 
 def examples(
@@ -39,6 +39,7 @@ def examples(
             budget.spend(100)
             model = drawing.model(trial)
             kept = max(budget.left - _REPAIR - (operations - budget.left) // 8, 0)
+            kept *= drawing.is_large
             budget.left -= kept
             try:
                 repaired = _Repair(model, drawing, facts).run()

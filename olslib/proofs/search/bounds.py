@@ -183,7 +183,9 @@ class Bounds:
         ]
         columns += [multiple for bound in columns for multiple in self._multiples(bound, terms)]
         everything = dict.fromkeys(terms + [term for bound in columns for term in bound.poly])
-        self.algebra.budget.spend(2 * len(everything) + sum(len(bound.poly) for bound in columns) // 2)
+        self.algebra.budget.spend(
+            2 * len(everything) + sum(len(bound.poly) for bound in columns) // 2
+        )
         columns += [self.terms.bound(term) for term in everything if self.terms.plainly(term)]
         distinct: dict[tuple, Lemma] = {}
         for bound in columns:

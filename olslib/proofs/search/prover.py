@@ -15,7 +15,8 @@ from .limits import expansions, limits_in
 from .relations import Relations
 
 GLANCE, QUICK, THOROUGH = 16, 60, 600  # how many terms a search may expand
-_MOST_OPERATIONS = 200_000
+# What it may spend. An operation takes about four microseconds.
+_OPERATIONS = {GLANCE: 5000, QUICK: 16_000, THOROUGH: 56_000}
 _TRACED = ("tr", "E", "var", "cov")
 _FEW = 3  # of many equations, those most like the goal are tried first
 
@@ -49,7 +50,7 @@ def attempt(
 
 
 def _operations(effort: int) -> int:
-    return min(1000 * effort, _MOST_OPERATIONS)
+    return _OPERATIONS[min(level for level in _OPERATIONS if level >= min(effort, THOROUGH))]
 
 
 class _Search:
@@ -168,7 +169,7 @@ class _Search:
         for known in ([fact for fact in facts if fact in used], facts) if steps else ():
             with suppress(GiveUp):
                 grounds = [*self.conditions, *(self.facts[statement] for statement in known)]
-                return checked(goal, grounds, steps, allowed, Budget(_operations(QUICK)))
+                return checked(goal, grounds, steps, allowed, Budget(_operations(THOROUGH)))
         return None
 
 
@@ -190,7 +191,7 @@ def certificate(
         equations.effort = min(effort, QUICK)
     if not (last := last or Relations(equations).holds(goal)):
         return []
-    equations.algebra.budget = Budget(_operations(GLANCE))  # for the lemmas that were put off
+    equations.algebra.budget = Budget(_operations(QUICK))  # for the lemmas that were put off
     steps = steps_to([last])
     substitutions = steps_to(equations.substitution.behind(goal, steps))
     return [*substitutions, *(step for step in steps if step not in substitutions or step is last)]

@@ -1,6 +1,7 @@
 """Generated and mutated proof steps: the checker's verdicts beside an independent evaluator's."""
 
 import argparse
+import gc
 import random
 import statistics
 import time
@@ -10,9 +11,10 @@ from dataclasses import dataclass
 
 from benchmarks.steps.evaluator import Misshapen
 from benchmarks.steps.generate import IDENTITIES, Step, mutate, true_step
-from benchmarks.steps.models import model
+from benchmarks.steps.models import DECLARATIONS, model
 from benchmarks.timing import duration, heading, row
 from olslib.proofs import check_step
+from olslib.proofs.steps import check_among
 
 # How many models are tried on a step that is true by construction, on a mutation, and on a step
 # that passed those and that the checker rejects.
@@ -59,12 +61,19 @@ def judge(step: Step, seeds: int) -> str | None:
     return truth
 
 
+def verdict(step: Step) -> str:
+    sides, given = (step.left, step.relation, step.right), sorted(step.givens)
+    if step.context in DECLARATIONS:
+        return check_among(DECLARATIONS[step.context], *sides, given).status
+    return check_step(*sides, context=step.context, given=given).status
+
+
 def trials(count: int, seed: int) -> Iterator[Trial]:
     """Distinct steps, from each context in turn. Every other one is a mutation."""
     rng = random.Random(seed)
     seen: set[Step] = set()
     while len(seen) < count:
-        step = true_step(list(IDENTITIES)[len(seen) % 3], rng)
+        step = true_step(list(IDENTITIES)[len(seen) % len(IDENTITIES)], rng)
         if mutated := len(seen) % 2:
             step = mutate(step, rng)
         if step in seen or not (truth := judge(step, SEARCH if mutated else CONFIRM)):
@@ -72,10 +81,9 @@ def trials(count: int, seed: int) -> Iterator[Trial]:
         if not mutated and truth != "true":
             raise AssertionError(f"The evaluator rejects an identity: {step}")
         seen.add(step)
+        gc.freeze()  # or the collector would go through the evaluator's models on the checker's time
         start = time.process_time()
-        status = check_step(
-            step.left, step.relation, step.right, context=step.context, given=sorted(step.givens)
-        ).status
+        status = verdict(step)
         seconds = time.process_time() - start
         if truth == "true" and status in ("false", "ill-formed"):
             truth = judge(step, APPEAL) or truth
@@ -121,7 +129,7 @@ def main() -> None:
     print()
     for t in results:
         undecided = t.status == "unverified" or (t.truth, t.status) == ("true", "ill-formed")
-        notable = t.falsely_accepted or t.falsely_refuted or t.seconds > 5
+        notable = t.falsely_accepted or t.falsely_refuted or t.seconds > 0.5
         if notable or (options.undecided and undecided):
             print(f"- {t.truth}, called {t.status} in {duration(t.seconds)}: `{t.step}`")
 

@@ -13,12 +13,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
 import sympy
 
 Value = list[Any]
+H = sympy.Symbol("h")  # 1/n, in a sequence that has a limit
 RELATION = re.compile(r" (>=|<=|!=|=|>|<) ")
 
 
@@ -66,6 +68,9 @@ def scalar(a: Any) -> Any:
 
 
 def sign(a: Any) -> int:
+    if isinstance(a, sympy.Expr) and a.has(H, sympy.log, sympy.exp, sympy.E):
+        close = a.subs(H, sympy.Rational(1, 101)).evalf(50, maxn=300, chop=1e-120)
+        return int(sympy.sign(close)) if abs(close) > 1e-100 else 0
     if isinstance(a, sympy.Expr):
         return int(sympy.sign(sympy.expand(sympy.radsimp(a))))
     return (a > 0) - (a < 0)
@@ -90,6 +95,20 @@ def root(a: Any) -> Any:
     if sign(scalar(a)) < 0:
         raise ZeroDivisionError
     return sympy.sqrt(a)
+
+
+def log(a: Any) -> Any:
+    if sign(scalar(a)) <= 0:
+        raise ZeroDivisionError
+    return sympy.log(a)
+
+
+def limit(value: Value) -> Value:
+    """A sequence has a probability limit if it tends to one number in every outcome."""
+    ends = {sympy.cancel(a).subs(H, 0) for a in value}
+    if len(ends) > 1 or not all(end.is_finite for end in ends):
+        raise ZeroDivisionError
+    return [*ends] * len(value)
 
 
 def positive(a: Any, strictly: bool) -> bool:
@@ -117,6 +136,8 @@ POINTWISE: dict[str, Callable[..., Any]] = {
     "tr": lambda a: square(a).trace(),
     "abs": lambda a: a * sign(scalar(a)),
     "sqrt": root,
+    "log": log,
+    "exp": sympy.exp,
 }
 
 
@@ -129,9 +150,11 @@ def each(function: Callable[..., Any], *values: Value) -> Value:
 
 @cache
 def parse(text: str) -> ast.expr:
-    python = re.sub(r"_i\b", "", text).replace("^", "**").replace("'", ".T")
-    # A conditioning bar becomes a keyword argument: E[Y|X, Z] is E(Y, given=(X, Z)).
-    python = re.sub(r"\|([\w, ]+)", r", given=(\1,)", python.replace("[", "(").replace("]", ")"))
+    python = re.sub(r"(\w+)_i(\d)", r"period(\1, \2)", text).replace("^", "**").replace("'", ".T")
+    python = re.sub(r"(?<!sum)(?<!mean)_it?\b", "", python).replace("[", "(").replace("]", ")")
+    # An event becomes a comparison, and a bar a keyword: E[Y|D=1, X] is E(Y, given=(D==1, X)).
+    python = re.sub(r"\|([\w, =]+)", r", given=(\1,)", python)
+    python = re.sub(r"=(?=\d)", "==", python)
     return ast.parse(python, mode="eval").body
 
 
@@ -162,6 +185,21 @@ class Model:
                 result[outcome] = mean
         return result
 
+    def within(self, events: list[Value]) -> "Model":
+        """The model given some events. Its symbols are not kept."""
+        weights = [weight * all(row) for weight, *row in zip(self.weights, *events, strict=True)]
+        return Model(weights, {}, self.is_sample)
+
+    def is_independent(self, left: Value, right: Value, given: list[Value]) -> bool:
+        for a, b in product(set(left), set(right)):
+            first, second = [x == a for x in left], [y == b for y in right]
+            both, *apart = (
+                self.expectation(v, given) for v in (each(min, first, second), first, second)
+            )
+            if both != each(times, *apart):
+                return False
+        return True
+
     def covariance(self, a: Value, b: Value, given: list[Value]) -> Value:
         a, b = (each(operator.sub, v, self.expectation(v, given)) for v in (a, b))
         moment = self.expectation(each(lambda x, y: times(x, transpose(y)), a, b), given)
@@ -173,6 +211,21 @@ class Model:
         match name:
             case "E" | "mean":
                 return self.expectation(first, given)
+            case "P":
+                return self.expectation(
+                    [int(all(row)) for row in zip(*arguments, strict=True)], given
+                )
+            case "plim":
+                return limit(first)
+            case "mean_t" | "mean_i":  # in a panel, an outcome is one unit in one period
+                return self.expectation(first, [self["i" if name == "mean_t" else "t"]])
+            case "sum_t" | "sum_i":
+                count = self["T" if name == "sum_t" else "n"]
+                return each(times, count, self.call(f"mean_{name[-1]}", arguments, given))
+            case "period":
+                return self.within([each(operator.eq, self["t"], last)]).expectation(
+                    first, [self["i"]]
+                )
             case "sum":
                 return self.everywhere(sum(first))
             case "var" | "cov":
@@ -198,16 +251,27 @@ class Model:
                 return each(operator.neg, self.value(operand))
             case ast.BinOp(left, op, right):
                 return each(OPERATORS[type(op)], self.value(left), self.value(right))
+            case ast.Compare(left, _, [right]):
+                return each(operator.eq, self.value(left), self.value(right))
+            case ast.Tuple(parts):
+                return list(zip(*map(self.value, parts), strict=True))
             case ast.Call(ast.Name(name), arguments, keywords):
                 lists = [k.value for k in keywords if isinstance(k.value, ast.List | ast.Tuple)]
-                given = [self.value(g) for listed in lists for g in listed.elts]
-                return self.call(name, [self.value(a) for a in arguments], given)
+                conditions = [g for listed in lists for g in listed.elts]
+                given = [self.value(g) for g in conditions if not isinstance(g, ast.Compare)]
+                events = [self.value(g) for g in conditions if isinstance(g, ast.Compare)]
+                values = [self.value(a) for a in arguments]
+                if name == "independent":
+                    return self.everywhere(self.is_independent(values[0], values[1], given))
+                return (self.within(events) if events else self).call(name, values, given)
         raise Misshapen
 
     def holds(self, statement: str) -> bool:
         """Raises ZeroDivisionError where a side is undefined."""
         if statement.startswith("invertible"):
             return bool(self[statement.replace("invertible", "inv")])
+        if statement.startswith("independent"):
+            return self[statement][0]
         left, relation, right = RELATION.split(statement)
         if "<" in relation:
             left, right = right, left

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
+import sympy
 from scipy.linalg import hadamard
 
-from benchmarks.steps.evaluator import Model, entry
+from benchmarks.steps.evaluator import H, Model, entry
 
 # Each given, with the assignments that make it hold. They are applied in this order, and a model
 # that still breaks a given is thrown away.
@@ -82,6 +84,36 @@ GIVENS = {
         "invertible(A)": "",
         "invertible(B)": "",
     },
+    "causal": {
+        "independent(D, Y0)": "Y0 = apart0",
+        "independent(D, (Y0, Y1) | X)": "Y0 = apart0 + X; Y1 = apart1*X",
+        "independent(D, (Y0, Y1))": "Y0 = apart0; Y1 = apart1",
+        "Y = D*Y1 + (1 - D)*Y0": "Y = D*Y1 + (1 - D)*Y0",
+    },
+    "panel": {
+        "sum_t(u_it) = 0": "u = u - mean_t(u)",
+        "Y_it = a_i + b*X_it + u_it": "Y = a + b*X + u",
+        "T = 2": "",
+    },
+    "logs": {"X > 0": "X = X^2 + 1/2", "a > 0": "a = abs(a)", "b != 0": ""},
+    "limits": {
+        "p = 0": "A = A - p; p = 0",
+        "q != 0": "",
+        "B != 0": "",
+        "C = b + A/B": "C = b + A/B",
+    },
+}
+# The symbols of the contexts that `check_step` does not have, and what always holds in them.
+DECLARATIONS = {
+    "causal": """
+        random: Y, Y0, Y1, X
+        binary: D, G
+        constants: a, b
+        assume cells: P(D=1, G=1) > 0, P(D=1, G=0) > 0, P(D=0, G=1) > 0, P(D=0, G=0) > 0
+    """,
+    "panel": "index: i in 1..n\nindex: t in 1..T\ndata: Y_it, X_it, u_it, a_i\nconstants: b",
+    "logs": "random: X, Y\nconstants: a, b",
+    "limits": "random: A, B, C\nconstants: b, p, q\nassume LLN: plim(A) = p, plim(B) = q",
 }
 SIZES = [(5, 2, 3), (3, 2, 1), (3, 1, 2), (4, 3, 2), (3, 2, 2), (2, 1, 1)]  # n, k, j
 
@@ -159,6 +191,44 @@ def matrix(seed: int, spherical: bool) -> Model:
     return Model([w for w in draw.weights(3) for _ in range(repeats)], symbols)
 
 
+def causal(seed: int) -> Model:
+    """D goes with X and G, but `apart0` and `apart1` are independent of all three."""
+    draw = Draws(seed)
+    cells = list(product(draw.entries(2), (0, 1), (0, 1)))
+    pairs = list(zip(draw.entries(3), draw.entries(3), strict=True))
+    rows = [cell + pair for cell, pair in product(cells, pairs)]
+    columns = map(list, zip(*rows, strict=True))
+    symbols = dict(zip(("X", "D", "G", "apart0", "apart1"), columns, strict=True))
+    symbols |= draw.variables("Y Y0 Y1", len(rows)) | draw.constants("a b", len(rows))
+    return Model([a * b for a, b in product(draw.weights(len(cells)), draw.weights(3))], symbols)
+
+
+def panel(seed: int) -> Model:
+    draw, n, periods = Draws(seed), 2 + seed % 3, 2 + seed // 2 % 2
+    units, times = zip(*product(range(n), range(1, periods + 1)), strict=True)
+    count, effects = len(units), draw.entries(n)
+    symbols = draw.variables("Y X u", count) | draw.constants("b", count)
+    symbols |= {"i": list(units), "t": list(times), "a": [effects[unit] for unit in units]}
+    return Model([1] * count, symbols | {"n": [n] * count, "T": [periods] * count})
+
+
+def logs(seed: int) -> Model:
+    draw = Draws(seed)
+    return Model(draw.weights(3), draw.variables("X Y", 3) | draw.constants("a b", 3))
+
+
+def limits(seed: int) -> Model:
+    """A and B tend to p and q, and C to nothing."""
+    draw = Draws(seed)
+    symbols = draw.variables("C", 2) | draw.constants("b p q", 2)
+    for name, end in ("Ap", "Bq"):
+        symbols[name] = [sympy.S(symbols[end][0]) + H * noise for noise in draw.entries(2)]
+    return Model(draw.weights(2), symbols)
+
+
+MODELS = {draw.__name__: draw for draw in (population, sample, causal, panel, logs, limits)}
+
+
 @lru_cache(maxsize=4000)
 def model(context: str, givens: frozenset[str], seed: int) -> Model | None:
     """A model of the givens, if this seed leads to one."""
@@ -169,7 +239,7 @@ def model(context: str, givens: frozenset[str], seed: int) -> Model | None:
     if context == "matrix":
         drawn = matrix(seed, spherical="noise" in fixes)
     else:
-        drawn = population(seed) if context == "population" else sample(seed)
+        drawn = MODELS[context](seed)
     for fix in filter(None, fixes.split("; ")):
         name, expression = fix.split(" = ")
         with suppress(ZeroDivisionError):

@@ -75,7 +75,7 @@ class Setting:
         if self.graded and need.relation == ">=":
             return prove(need, self.conditions, rules.FREE | {rules.SQUARES})
         if (fact := attempt(GLANCE)) or need.relation == "exists":
-            return fact
+            return fact or attempt(QUICK)
         symbols = self.scope.symbols
         refuted = finder.counterexample(need, self.statements, symbols, _FIRST[1], 30)
         return None if refuted else attempt(QUICK)

@@ -7,7 +7,7 @@ from functools import cache
 from .kernel.errors import IllFormed, UnsizedIdentity
 from .kernel.tree import FLIPPED
 from .setting import ILL_FORMED, VERIFIED, Setting, Verdict
-from .syntax.declarations import Declarations, read_declarations
+from .syntax.declarations import read_declarations
 from .syntax.reader import RELATIONS, read_expression, read_statements
 from .syntax.shapes import relate
 
@@ -32,11 +32,7 @@ CONTEXTS = {
 }
 
 
-@cache
-def _context(name: str) -> Declarations:
-    if name not in CONTEXTS:
-        raise ValueError(f"There is no context {name!r}. Choose from {', '.join(CONTEXTS)}.")
-    return read_declarations(CONTEXTS[name])
+_declared = cache(read_declarations)
 
 
 def check_step(
@@ -46,8 +42,15 @@ def check_step(
 
     The verdict's `status` is "verified", "false", "unverified" or "ill-formed".
     """
-    declared = _context(context)
+    if context not in CONTEXTS:
+        raise ValueError(f"There is no context {context!r}. Choose from {', '.join(CONTEXTS)}.")
     givens = [given] if isinstance(given, str) else list(given)
+    return check_among(CONTEXTS[context], lhs, relation, rhs, givens)
+
+
+def check_among(symbols: str, lhs: str, relation: str, rhs: str, givens: list[str]) -> Verdict:
+    """The same, where `symbols` is the text of a theorem without its goal."""
+    declared = _declared(symbols)
     relation = RELATIONS.get(relation.strip(), relation.strip())
 
     def decide(traced_size: str) -> Verdict:

@@ -1,42 +1,18 @@
 """Products, transposes, inverses, roots, traces and sums of normal forms."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from . import rules
 from .errors import Budget, GiveUp
-from .polynomial import (
-    ONE,
-    UNIT,
-    Atom,
-    Monomial,
-    Poly,
-    Term,
-    Word,
-    accumulate,
-    atoms,
-    constant,
-    content,
-    leading,
-    merge,
-    monic,
-    plus,
-    quotient,
-    ratio,
-    renamed,
-    scaled,
-    shape_of,
-    shifted,
-    single,
-    split,
-    square_part,
-    word_poly,
-    word_shape,
-)
+from .polynomial import ONE, UNIT, Atom, Monomial, Poly, Term, Word, accumulate, atoms, constant
+from .polynomial import content, leading, merge, monic, plus, quotient, ratio, renamed, scaled
+from .polynomial import shape_of, shifted, single, split, square_part, word_poly, word_shape
 from .tree import SCALAR, Index
 
-MOST_WRITTEN_OUT = 6  # terms of a sum whose length is known
+_SHORT = range(2, 7)  # a sum known to have this many terms is written out
 
 
 def stored_index(index: Index) -> Index:
@@ -68,16 +44,15 @@ class Algebra:
 
     def members(self, over: str) -> list[Index]:
         """Every member of a range, if it is known to be short. Otherwise none."""
-        counts = (
-            range(2, MOST_WRITTEN_OUT + 1) if over.isdigit() or over in self.substituted else ()
-        )
-        count = next((count for count in counts if self.size(over) == constant(count)), 0)
+        known = over.isdigit() or over in self.substituted
+        count = next((c for c in _SHORT if known and self.size(over) == constant(c)), 0)
         return [Index(str(at + 1), over) for at in range(count)]
 
     def times(self, *polys: Poly) -> Poly:
         result = polys[0]
         for right in polys[1:]:
-            self.budget.spend(1 + len(result) * len(right) // 2)
+            slow = Fraction in map(type, (*result.values(), *right.values()))
+            self.budget.spend(1 + len(result) * len(right) * (3 if slow else 1) // 2)
             left, result = result, {}
             for (monomial1, word1), c1 in left.items():
                 for (monomial2, word2), c2 in right.items():
@@ -129,9 +104,8 @@ class Algebra:
         for at, atom in enumerate(word):
             if atom.kind == "inv" and atom.args[0] == word_poly(inner := atom.body[1]):
                 for start, stop in ((at, at + 1 + len(inner)), (max(at - len(inner), 0), at + 1)):
-                    if word[start:stop] in ((atom, *inner), (*inner, atom)) and self.uses(
-                        rules.INVERSE
-                    ):
+                    cancels = word[start:stop] in ((atom, *inner), (*inner, atom))
+                    if cancels and self.uses(rules.INVERSE):
                         return self._cancelled(word[:start] + word[stop:])
         return word
 
@@ -155,7 +129,7 @@ class Algebra:
     def transpose(self, poly: Poly) -> Poly:
         return {(monomial, self.flipped(word)): c for (monomial, word), c in poly.items()}
 
-    def averaged(self, kind: str, term: Term, **fields: Any) -> Poly:
+    def average_atom(self, kind: str, term: Term, **fields: Any) -> Poly:
         """An E or sum atom, stored one way round so that its transpose is recognised."""
         self.budget.spend(4)
         monomial, word = term
@@ -296,7 +270,7 @@ class Algebra:
             else:
                 stored = stored_index(index)
                 body = self.times(ONE, renamed({inside: 1}, {index: stored}))
-                summed = self.linear(body, lambda own: self.averaged("sum", own, index=stored))
+                summed = self.linear(body, lambda own: self.average_atom("sum", own, index=stored))
             self._totals[inside, index] = summed
         summed = self.times({(outside, before): 1}, self._totals[inside, index])
         return self.times(summed, word_poly(after)) if after else summed

@@ -5,21 +5,9 @@ from itertools import product
 
 from . import rules
 from .algebra import Algebra
-from .polynomial import (
-    ONE,
-    UNIT,
-    Atom,
-    Poly,
-    Term,
-    Word,
-    atoms,
-    merge,
-    shape_of,
-    single,
-    split,
-    word_poly,
-    word_shape,
-)
+from .errors import require
+from .polynomial import ONE, UNIT, Atom, Poly, Term, Word, atoms, merge, shape_of, single, split
+from .polynomial import word_poly, word_shape
 from .tree import SCALAR
 
 Given = frozenset[str]
@@ -40,6 +28,7 @@ def determines(finer: Given, coarser: Given) -> bool:
 
 
 def expect(algebra: Algebra, poly: Poly, given: Given) -> Poly:
+    require(isinstance(given, frozenset))
     plain = list(poly.values()) == [1] and all(atom.sources for atom in atoms(poly))
     if poly and not plain and not algebra.uses(rules.LINEARITY):
         return single(
@@ -65,7 +54,7 @@ def _of_term(algebra: Algebra, term: Term, given: Given) -> Poly:
     if value is None:
         value = _through_products(algebra, inside, given, known)
     if value is None:
-        value = algebra.averaged("E", inside, given=given, fixed_by=given)
+        value = algebra.average_atom("E", inside, given=given, fixed_by=given)
     return algebra.times({(outside, before): 1}, value, word_poly(after))
 
 
@@ -103,7 +92,7 @@ def _through_products(
     inner = algebra.times({(numbers, ()): 1}, word_poly(core))
     if word_shape(core) == SCALAR or () not in {m for m, _ in algebra.times(ONE, word_poly(core))}:
         value = algebra.linear(
-            inner, lambda t: algebra.averaged("E", t, given=given, fixed_by=given)
+            inner, lambda t: algebra.average_atom("E", t, given=given, fixed_by=given)
         )
     else:
         value = expect(algebra, inner, given)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from . import rules
 from .certificate import Replay, Step
 from .errors import Budget, require
-from .inference import implies, premise
+from .inference import implies
 from .operations import OPERATIONS, needs_of
 from .tree import FLIPPED, Node, Statement
 
@@ -61,13 +61,12 @@ def checked(
     The facts must cover what the goal divides by, inverts, or takes a root, log or limit of.
     """
     given = {fact.statement: fact for fact in facts}
-    replay = Replay(given, allowed, budget)
-    replay.admit(goal)
+    replay = Replay(goal, list(given), allowed, budget)
     claims, algebra = [replay.run(step) for step in steps], replay.algebra
-    wanted = premise(algebra, goal)
+    wanted = algebra.premise(goal)
     claim = claims[-1] if claims else replace(wanted, poly={}, relation="=")
     require(implies(claim, wanted.relation) and algebra.same(claim.poly, wanted.poly))
-    return _fact(goal, map(given.__getitem__, replay.premises), algebra.used, facts)
+    return _fact(goal, filter(None, map(given.get, replay.premises)), algebra.used, facts)
 
 
 def needed(fact: Fact, need: Statement) -> Fact:
@@ -115,7 +114,7 @@ def slutsky(equation: Fact, limit: Node, conditions: Sequence[Fact]) -> Fact:
     sequence = equation.statement.left
     require(equation.statement == Statement(sequence, "=", without_limits(limit)))
     known = [fact.statement for fact in (equation, *conditions)]
-    Replay(known, frozenset(), Budget(0)).admit(Statement(limit, "=", limit))
+    Replay(Statement(limit, "=", limit), known, frozenset(), Budget(0))  # or it is refused
     result = Statement(Node("plim", (sequence,), sequence.shape), "=", limit)
     return _fact(result, [equation], [rules.SLUTSKY], conditions)
 

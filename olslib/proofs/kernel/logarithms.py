@@ -6,21 +6,8 @@ A log atom stands for log|a|, so that log|a·b| = log|a| + log|b| whatever the s
 from . import rules
 from .algebra import Algebra
 from .errors import require
-from .polynomial import (
-    ONE,
-    Atom,
-    Poly,
-    accumulate,
-    atoms,
-    constant,
-    content,
-    leading,
-    monic,
-    prime_factors,
-    ratio,
-    shifted,
-    single,
-)
+from .polynomial import ONE, Atom, Poly, accumulate, atoms, constant, content, leading, monic
+from .polynomial import prime_factors, ratio, shifted, single
 
 
 def log(algebra: Algebra, poly: Poly) -> Poly:

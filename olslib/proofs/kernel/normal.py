@@ -6,26 +6,8 @@ from .errors import Budget, GiveUp, require
 from .expectation import Given, expect, is_known
 from .logarithms import exp, log
 from .operations import is_not_negative
-from .polynomial import (
-    ONE,
-    Atom,
-    Monomial,
-    Poly,
-    Term,
-    atoms,
-    constant,
-    content,
-    factors,
-    key,
-    merge,
-    monic,
-    plus,
-    renamed,
-    scaled,
-    shifted,
-    single,
-    word_poly,
-)
+from .polynomial import ONE, Atom, Monomial, Poly, Term, atoms, constant, content, factors, key
+from .polynomial import merge, monic, plus, renamed, scaled, shifted, single, word_poly
 from .tree import MOMENTS, SCALAR, Index, Node
 
 

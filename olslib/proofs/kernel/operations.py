@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from .errors import IllFormed
@@ -22,12 +23,11 @@ def _square(shape: Shape) -> Shape | None:
     return shape if shape[0] == shape[1] else None
 
 
-def _numbers(*shapes: Shape) -> Shape | None:
-    return _alike(SCALAR, *shapes)
-
-
 def _outer(*columns: Shape) -> Shape | None:
     return (columns[0][0], columns[-1][0]) if columns[0][1] == columns[-1][1] == "1" else None
+
+
+_numbers = partial(_alike, SCALAR)
 
 
 class Operation(NamedTuple):

@@ -8,7 +8,8 @@ from functools import cached_property, partial
 from heapq import nlargest
 from typing import NamedTuple
 
-from ..kernel import inference, rules
+from ..kernel import rules
+from ..kernel.inference import Inference, is_whole
 from ..kernel.polynomial import (
     ONE,
     Atom,
@@ -25,7 +26,7 @@ from ..kernel.polynomial import (
     single,
     word_poly,
 )
-from ..kernel.probability import averaged
+from ..kernel.probability import Probability
 from ..kernel.tree import SCALAR
 from .equations import Equations
 from .guesses import completions, variances
@@ -55,16 +56,14 @@ class Bounds:
         ordered = [lemma for fact, lemma in equations.facts if fact.is_order]
         self.given = [bound for lemma in ordered for bound in equations.each_index(lemma)]
         self.given += [
-            algebra.by(inference.whole, b)
-            for b in self.given
-            if b.strict and inference.is_whole(b.poly)
+            algebra.by(Inference.whole, b) for b in self.given if b.strict and is_whole(b.poly)
         ]
         sizes = nested_atoms(
             equations.form(n) for n in equations.nodes if n.symbol and n.symbol.is_size
         )
-        self.given += [algebra.by(inference.plain_sign, size) for size in sizes]
+        self.given += [algebra.by(Inference.plain_sign, size) for size in sizes]
         for event in events(algebra, equations.binary):
-            self.given += equations.each_index(algebra.by(inference.sandwich, UNITY, event))
+            self.given += equations.each_index(algebra.by(Inference.sandwich, UNITY, event))
         self.unequal = [lemma for fact, lemma in equations.facts if fact.relation == "!="]
         self.terms = Terms(algebra, self.given, self.unequal, self._positive)
 
@@ -72,7 +71,7 @@ class Bounds:
     def positive_squares(self) -> list[Lemma]:
         """The squares of the numbers that are known not to be zero."""
         numbers = [lemma for lemma in self.unequal if shape_of(lemma.poly) == SCALAR]
-        return [self.algebra.by(inference.sandwich, UNITY, lemma.poly, lemma) for lemma in numbers]
+        return [self.algebra.by(Inference.sandwich, UNITY, lemma.poly, lemma) for lemma in numbers]
 
     def sign(self, poly: Poly) -> Sign | None:
         text = key(poly)
@@ -91,24 +90,24 @@ class Bounds:
     ) -> Lemma | None:
         target, scale = self._cleared(poly)
         found = self._shows_cleared(target, scale, strict, extra)
-        return found and Lemma(poly, found.relation, inference.cancelled, scale, poly, found)
+        return found and Lemma(poly, found.relation, Inference.cancelled, scale, poly, found)
 
     def _shows_cleared(
         self, target: Poly, scale: Lemma, strict: bool, extra: Sequence[Lemma] | None
     ) -> Lemma | None:
         if not strict and all(c > 0 and self.terms.plainly(term) for term, c in target.items()):
             parts = ((c, self.terms.bound(term)) for term, c in target.items())
-            return Lemma(target, ">=", inference.combination, *parts)
+            return Lemma(target, ">=", Inference.combination, *parts)
         given = list(map(self._cleared_bound, self.given))
         bounds = given + list(map(self._cleared_bound, extra or []))
         if (found := self._adds_up(target, strict, bounds)) or self.lean:
             return found
-        factors = [b for b in given if not lone_atom(b.poly) and not inference.is_whole(b.poly)]
-        factors += [b for b in given if inference.is_whole(b.poly) and b.strict]
+        factors = [b for b in given if not lone_atom(b.poly) and not is_whole(b.poly)]
+        factors += [b for b in given if is_whole(b.poly) and b.strict]
         factors += [scale] * (len(scale.poly) > 1)
         numbers = [f for f in factors if shape_of(f.poly) == SCALAR and extra is not None]
         products = [
-            self.algebra.by(inference.product, f, bound) for f in numbers for bound in bounds
+            self.algebra.by(Inference.product, f, bound) for f in numbers for bound in bounds
         ]
         return self._adds_up(target, strict, bounds + products) if products else None
 
@@ -126,14 +125,14 @@ class Bounds:
             if sign:
                 top = scaled(top, sign.value)
                 positive = algebra.by(
-                    inference.strictly, sign.bound, rank if sign.value > 0 else negated(rank)
+                    Inference.strictly, sign.bound, rank if sign.value > 0 else negated(rank)
                 )
             else:
                 top, positive = (
                     algebra.times(top, factor),
-                    algebra.by(inference.sandwich, UNITY, factor, rank),
+                    algebra.by(Inference.sandwich, UNITY, factor, rank),
                 )
-            scale = algebra.by(inference.product, scale, positive)
+            scale = algebra.by(Inference.product, scale, positive)
         return top, scale
 
     def _cleared_bound(self, bound: Lemma) -> Lemma:
@@ -141,7 +140,7 @@ class Bounds:
         if scale is UNITY:
             return self.algebra.restate(top, bound)
         return deferred(
-            top, bound.relation, partial(self.algebra.by, inference.product, scale, bound)
+            top, bound.relation, partial(self.algebra.by, Inference.product, scale, bound)
         )
 
     def _adds_up(self, target: Poly, strict: bool, bounds: list[Lemma]) -> Lemma | None:
@@ -164,7 +163,7 @@ class Bounds:
         used = [(share, columns[at]) for at, share in weights.items()]
         relation = ">" if strict else ">="
         return Lemma(
-            target, relation, inference.combination, *used, *self.equations.span.explained(rows)
+            target, relation, Inference.combination, *used, *self.equations.span.explained(rows)
         )
 
     def _columns(self, target: Poly, bounds: list[Lemma]) -> list[Lemma]:
@@ -202,20 +201,20 @@ class Bounds:
             defined = all(power > 0 or self.terms.is_not_zero(atom) for atom, power in factor)
             wanted = not self.lean or all(atom.kind == "size" for atom, _ in factor)
             if factor and wanted and defined and self.terms.plainly((factor, ())):
-                yield self.algebra.by(inference.product, self.terms.bound((factor, ())), bound)
+                yield self.algebra.by(Inference.product, self.terms.bound((factor, ())), bound)
 
     def _averaged(self, bound: Lemma, inner: list[Atom]) -> Iterator[Lemma]:
         """The bound inside each expectation and sum that the target has."""
         for atom in inner:
             if atom.kind in ("E", "sum") and rules.LINEARITY in self.algebra.allowed:
                 for multiple in [bound, *self._multiples(bound, [atom.body])]:
-                    yield self.algebra.by(averaged, multiple, atom.index or atom.given)
+                    yield self.algebra.by(Probability.averaged, multiple, atom.index or atom.given)
 
     def _sandwiched(self, bound: Lemma, terms: list[Term], inner: list[Atom]) -> Iterator[Lemma]:
         """A matrix bound N as tr(N), and as L·N·L′ for each L that the target suggests."""
         algebra, size = self.algebra, shape_of(bound.poly)[0]
         if any(atom.kind == "tr" for atom in inner):
-            yield algebra.by(averaged, bound, size)
+            yield algebra.by(Probability.averaged, bound, size)
         words = [word for _, word in terms] + [a.body[1] for a in inner if a.kind == "dot"]
         for half in dict.fromkeys(
             word[-cut:]
@@ -223,4 +222,4 @@ class Bounds:
             for cut in range(1, (len(word) - 1) // 2 + 1)
             if word[cut - 1].shape[1] == size and word[-cut:] == algebra.flipped(word[:cut])
         ):
-            yield algebra.by(inference.sandwich, bound, word_poly(half))
+            yield algebra.by(Inference.sandwich, bound, word_poly(half))

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ..kernel import inference, rules
+from ..kernel import rules
+from ..kernel.inference import Inference
 from ..kernel.operations import make, squared
 from ..kernel.polynomial import ONE, plus
-from ..kernel.probability import varies
+from ..kernel.probability import Probability
 from ..kernel.tree import FLIPPED, MOMENTS, SCALAR, Node, Statement, is_zero, number
 from .lemmas import UNITY, Lemma, Workspace, deferred, negated
 
@@ -29,7 +30,7 @@ class Known(NamedTuple):
 def with_consequences(algebra: Workspace, facts: list[Statement]) -> list[Known]:
     """The facts that compare something with zero, and then what follows from each."""
     compared = [fact for fact in facts if fact.relation in (*FLIPPED, "invertible")]
-    given = [Known(fact, partial(algebra.by, inference.premise, fact)) for fact in compared]
+    given = [Known(fact, partial(algebra.by, Inference.premise, fact)) for fact in compared]
     return given + [implied for fact in given for implied in _consequences(algebra, fact)]
 
 
@@ -38,11 +39,11 @@ def _consequences(algebra: Workspace, known: Known) -> Iterator[Known]:
     left, right = fact.left.bare, fact.right.bare
     if fact.is_order and left.shape != SCALAR:
         turned = Statement(make("'", fact.difference), "=", fact.difference)
-        yield Known(turned, lambda: by(inference.symmetric, known.derive()))
+        yield Known(turned, lambda: by(Inference.symmetric, known.derive()))
     if left.shape == SCALAR and is_zero(right) and (fact.strict or fact.relation == "!="):
         sign = -1 if fact.relation == "<" else 1
         yield from _parts_not_zero(
-            algebra, left, lambda: by(inference.combination, (sign, known.derive()))
+            algebra, left, lambda: by(Inference.combination, (sign, known.derive()))
         )
     if left.op == "corr" and is_zero(right) and rules.COVARIANCE in algebra.allowed:
         yield Known(
@@ -55,22 +56,22 @@ def _consequences(algebra: Workspace, known: Known) -> Iterator[Known]:
     if fact.left.written and left.op == "E" and is_zero(right):  # an event that never happens
         square = replace(left, args=(make("*", left.args[0], left.args[0]),))
         never = Statement(left.args[0], "=", right)
-        yield Known(never, lambda: by(inference.vanishing, square, known.derive()))
+        yield Known(never, lambda: by(Inference.vanishing, square, known.derive()))
     if left.op in _ROOTS or right.op in _ROOTS:
         squares = Statement(make("*", left, left), "=", make("*", right, right))
         yield Known(
-            squares, lambda: by(inference.multiple, plus(form(left), form(right)), known.derive())
+            squares, lambda: by(Inference.multiple, plus(form(left), form(right)), known.derive())
         )
     if rules.INVERSE in algebra.allowed and left.op == "*" and right.op == "identity":
         yield from _right_inverse(algebra, known)
     if rules.SQUARES in algebra.allowed and (root := squared(left)):
         if is_zero(right):
             vanishes = Statement(root, "=", number(0, root.shape))
-            yield Known(vanishes, lambda: by(inference.vanishing, left, known.derive()))
+            yield Known(vanishes, lambda: by(Inference.vanishing, left, known.derive()))
         else:
             signed = Statement(right, ">=", number(0, right.shape))
             yield Known(
-                signed, lambda: algebra.add(by(inference.evident, left), negated(known.derive()))
+                signed, lambda: algebra.add(by(Inference.evident, left), negated(known.derive()))
             )
 
 
@@ -80,10 +81,10 @@ def is_vanishing_square(fact: Statement) -> bool:
 
 def _parts_not_zero(algebra: Workspace, node: Node, derive: Callable[[], Lemma]) -> Iterator[Known]:
     def varying(spread: Node) -> Lemma:
-        return algebra.by(varies, node, spread, derive())
+        return algebra.by(Probability.varies, node, spread, derive())
 
     def factor(own: Node, other: Node) -> Lemma:
-        return algebra.by(inference.last_factor, algebra.form(other), algebra.form(own), derive())
+        return algebra.by(Inference.last_factor, algebra.form(other), algebra.form(own), derive())
 
     if node.op in MOMENTS:
         for spread in (replace(node, op="var", args=(arg,)) for arg in node.args):
@@ -104,11 +105,11 @@ def _implication(algebra: Workspace, known: Known) -> Known:
 
     def derive() -> Lemma:
         lesser, square = (
-            algebra.by(inference.sandwich, UNITY, algebra.form(n))
+            algebra.by(Inference.sandwich, UNITY, algebra.form(n))
             for n in product.args[:1] + (product,)
         )
         return algebra.by(
-            inference.squeezed, algebra.by(inference.product, lesser, known.derive()), square
+            Inference.squeezed, algebra.by(Inference.product, lesser, known.derive()), square
         )
 
     return Known(Statement(product, "=", number(0)), derive)
@@ -118,9 +119,9 @@ def _scaled_up(algebra: Workspace, known: Known) -> Lemma:
     """A correlation times two standard deviations, which are positive."""
     lemma, correlation = known.derive(), known.statement.left.bare
     for arg in correlation.args:
-        spread = algebra.by(inference.evident, replace(correlation, op="sd", args=(arg,)))
-        positive = algebra.by(inference.strictly, spread, algebra.divisor(spread.poly))
-        lemma = algebra.by(inference.product, positive, lemma)
+        spread = algebra.by(Inference.evident, replace(correlation, op="sd", args=(arg,)))
+        positive = algebra.by(Inference.strictly, spread, algebra.divisor(spread.poly))
+        lemma = algebra.by(Inference.product, positive, lemma)
     return lemma
 
 
@@ -130,18 +131,18 @@ def _right_inverse(algebra: Workspace, known: Known) -> Iterator[Known]:
     first, second = known.statement.left.bare.args
 
     def second_invertible() -> Lemma:
-        whole = algebra.add(known.derive(), by(inference.one))
-        return by(inference.last_factor, form(first), form(second), whole)
+        whole = algebra.add(known.derive(), by(Inference.one))
+        return by(Inference.last_factor, form(first), form(second), whole)
 
     def first_invertible() -> Lemma:
-        whole = by(inference.transposed, algebra.add(known.derive(), by(inference.one)))
+        whole = by(Inference.transposed, algebra.add(known.derive(), by(Inference.one)))
         turned = (algebra.transpose(form(node)) for node in (second, first))
-        return by(inference.transposed, by(inference.last_factor, *turned, whole))
+        return by(Inference.transposed, by(Inference.last_factor, *turned, whole))
 
     def commuted() -> Lemma:
         gap = plus(algebra.times(form(second), form(first)), ONE, -1)
-        padded = by(inference.multiple, ONE, known.derive(), form(first))
-        return by(inference.cancelled, first_invertible(), gap, padded)
+        padded = by(Inference.multiple, ONE, known.derive(), form(first))
+        return by(Inference.cancelled, first_invertible(), gap, padded)
 
     if first.shape == second.shape:
         yield Known(Statement(make("*", second, first), "=", identity), commuted)

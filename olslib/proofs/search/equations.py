@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import product
 
-from ..kernel import inference, rules
+from ..kernel import rules
 from ..kernel.algebra import stored_index
 from ..kernel.errors import Budget
+from ..kernel.inference import CLOSED, Inference
 from ..kernel.polynomial import Atom, Poly, Term, atoms, plus, renamed
 from ..kernel.tree import Index, Node, Statement
 from .consequences import with_consequences
@@ -83,7 +84,7 @@ class Equations:
             for others in product(*map(self.letters_for, free)):
                 if list(others) != free:
                     yield self.algebra.by(
-                        inference.instance, lemma, *zip(free, others, strict=True)
+                        Inference.instance, lemma, *zip(free, others, strict=True)
                     )
 
     def letters_for(self, own: Index) -> list[Index]:
@@ -107,7 +108,7 @@ class Equations:
             if members := self.algebra.members(index.over):
                 cases = [self.zero(renamed(poly, {index: member})) for member in members]
                 return (
-                    self.algebra.by(inference.by_cases, poly, index, *cases) if all(cases) else None
+                    self.algebra.by(Inference.by_cases, poly, index, *cases) if all(cases) else None
                 )
         return None
 
@@ -116,7 +117,7 @@ class Equations:
         return deferred(
             poly,
             "=",
-            lambda: Lemma(poly, "=", inference.combination, *self.span.explained(weights)),
+            lambda: Lemma(poly, "=", Inference.combination, *self.span.explained(weights)),
         )
 
     def simplest(self, polys: list[Poly]) -> list[Reduced]:
@@ -159,9 +160,7 @@ class Equations:
         algebra = self.algebra
         found = nested_atoms(polys + self._learnt)
         buried = set(nested_atoms(arg for atom in found for arg in atom.args))
-        closed = [
-            a for a in found if a.kind in inference.CLOSED and (a.kind != "recip" or a in buried)
-        ]
+        closed = [a for a in found if a.kind in CLOSED and (a.kind != "recip" or a in buried)]
         if self._opened.issuperset(closed):
             return
         self._opened.update(closed)
@@ -169,7 +168,7 @@ class Equations:
             undoes = atom.kind == "inv" and rules.INVERSE in algebra.allowed
             if atom.kind == "recip" or (undoes and len(atom.args[0]) > 1):
                 for on_left in (True, False):
-                    self.learn(algebra.by(inference.undone, atom, on_left), clear=False)
+                    self.learn(algebra.by(Inference.undone, atom, on_left), clear=False)
         for nested in (False, True):
             layer = [atom for atom in closed if _has_closed(atom) == nested]
             reduced = iter(self._reduced([arg for a in layer for arg in a.args], self.effort // 4))
@@ -177,8 +176,8 @@ class Equations:
                 pairs = zip(atom.args, reduced, strict=False)
                 zeros = [self.combined(plus(arg, own.rest, -1), own.weights) for arg, own in pairs]
                 if any(zero.poly for zero in zeros):
-                    self.learn(algebra.by(inference.congruent, atom, *zeros), clear=False)
+                    self.learn(algebra.by(Inference.congruent, atom, *zeros), clear=False)
 
 
 def _has_closed(atom: Atom) -> bool:
-    return any(inner.kind in inference.CLOSED for inner in nested_atoms(atom.args))
+    return any(inner.kind in CLOSED for inner in nested_atoms(atom.args))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..kernel import inference, rules
+from ..kernel import rules
 from ..kernel.algebra import Algebra
 from ..kernel.expectation import determines
+from ..kernel.inference import Inference
 from ..kernel.polynomial import Poly, Term, merge, plus, ratio, scaled
-from ..kernel.probability import averaged, jensen, one_term
+from ..kernel.probability import Probability
 from ..kernel.tree import Index
 from .equations import Equations
 from .lemmas import UNITY, Lemma, Workspace, nested_atoms
@@ -26,11 +27,13 @@ def variances(equations: Equations, polys: list[Poly]) -> Iterator[Lemma]:
     algebra, by = equations.algebra, equations.algebra.by
 
     def summed(poly: Poly, index: Index) -> Iterator[Lemma]:
-        count = by(averaged, UNITY, index)
+        count = by(Probability.averaged, UNITY, index)
         mean = algebra.times(algebra.total(poly, index), algebra.reciprocal(count.poly))
-        spread = by(averaged, by(inference.sandwich, UNITY, plus(poly, mean, -1)), index)
-        yield by(inference.product, count, spread)
-        others = by(one_term, by(inference.sandwich, UNITY, poly), index)
+        spread = by(
+            Probability.averaged, by(Inference.sandwich, UNITY, plus(poly, mean, -1)), index
+        )
+        yield by(Inference.product, count, spread)
+        others = by(Probability.one_term, by(Inference.sandwich, UNITY, poly), index)
         yield from equations.each_index(others)
 
     for atom in nested_atoms(polys):
@@ -41,7 +44,7 @@ def variances(equations: Equations, polys: list[Poly]) -> Iterator[Lemma]:
         elif root:
             for finer in [atom.given, *equations.instances.conditions]:
                 if determines(finer, atom.given):
-                    yield by(jensen, {root: 1}, finer, atom.given)
+                    yield by(Probability.jensen, {root: 1}, finer, atom.given)
 
 
 def completions(algebra: Workspace, poly: Poly) -> Iterator[Lemma]:
@@ -56,6 +59,6 @@ def completions(algebra: Workspace, poly: Poly) -> Iterator[Lemma]:
             rest = merge(monomial, root, -1)
             if all(power > 0 and atom not in dict(root) for atom, power in rest):
                 base[rest, ()] = ratio(value, 2 * poly[term])
-        square = algebra.by(inference.sandwich, UNITY, base)
+        square = algebra.by(Inference.sandwich, UNITY, base)
         yield square.citing(rules.INSIGHT)
         poly = plus(poly, scaled(square.poly, poly[term]), -1)

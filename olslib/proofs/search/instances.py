@@ -1,6 +1,6 @@
 """Find the instances of hypotheses and rules that mention a given term.
 
-Each is a hypothesis that has been multiplied, transposed, summed or averaged, or one use of a rule.
+Each is a hypothesis, multiplied, transposed, summed or averaged, or is one use of a rule.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..kernel import rules
 from ..kernel.algebra import stored_index
 from ..kernel.expectation import Given, determines, expect, is_known
-from ..kernel.inference import multiple, transposed
+from ..kernel.inference import Inference
 from ..kernel.polynomial import (
     ONE,
     UNIT,
@@ -28,18 +28,7 @@ from ..kernel.polynomial import (
     split,
     word_poly,
 )
-from ..kernel.probability import (
-    Average,
-    average,
-    averaged,
-    exchange,
-    independent,
-    on_event,
-    reopened,
-    taken_in,
-    tower,
-    uncorrelated,
-)
+from ..kernel.probability import Average, Probability, average
 from ..kernel.tree import SCALAR, Node, Statement
 from .lemmas import Lemma, Workspace, deferred, negated
 
@@ -67,7 +56,7 @@ class Instances:
     def learn(self, zero: Lemma) -> None:
         self._found.clear()
         is_matrix = any(word for _, word in zero.poly)
-        flipped = self.algebra.by(transposed, zero)
+        flipped = self.algebra.by(Inference.transposed, zero)
         for lemma in [zero] if flipped.poly == zero.poly else [zero, flipped]:
             for term in (poly := lemma.poly):
                 # Given M·M = M, M is not turned into M·M, which could go on for ever.
@@ -94,7 +83,7 @@ class Instances:
     def _between(self, rest: Monomial, before: Word, zero: Lemma, after: Word = ()) -> Lemma:
         if not (rest or before or after):
             return zero
-        return self.algebra.by(multiple, {(rest, before): 1}, zero, word_poly(after))
+        return self.algebra.by(Inference.multiple, {(rest, before): 1}, zero, word_poly(after))
 
     def _matches(self, term: Term, only_words: bool = False) -> Iterator[Lemma]:
         """Multiples of a hypothesis in which one of its terms becomes this one."""
@@ -125,21 +114,23 @@ class Instances:
                 for at, factor in enumerate(turn):
                     inside += self._within(factor, rest, turn[:at], turn[at + 1 :])
                 for zero in inside:
-                    yield self._between((), before, algebra.by(averaged, zero, turn[0].shape[0]))
+                    yield self._between(
+                        (), before, algebra.by(Probability.averaged, zero, turn[0].shape[0])
+                    )
             # tr(A·E[W]) as E[tr(A·W)], where the trace may simplify
             for given, opened, _, derive in self._known_openings((((atom, 1),), ())):
                 gap = plus(single(atom), expect(algebra, opened, given), -1)
                 yield self._between(rest, before, deferred(gap, "=", derive))
         elif atom.kind in ("E", "sum"):
             for zero in self._averages(atom):
-                zero = algebra.by(transposed, zero) if atom.transposed else zero
+                zero = algebra.by(Inference.transposed, zero) if atom.transposed else zero
                 yield self._between(rest, before, zero, after)
             yield from self._with_neighbours(atom, rest, before, after)
 
     def _averages(self, atom: Atom) -> Iterator[Lemma]:
         """Instances that mention this expectation or sum, whatever it is multiplied by."""
         for zero in self.around(atom.body):
-            yield self.algebra.by(averaged, zero, _how(atom))
+            yield self.algebra.by(Probability.averaged, zero, _how(atom))
         if atom.kind == "E":
             yield from self._towers(atom)
             yield from self._cross_terms(atom)
@@ -166,7 +157,9 @@ class Instances:
         for zero in self._matches((merge(inner, moved), before + core + after)):
             if not all(map(fixed, atoms(zero.poly))) and rules.LINEARITY in self.algebra.allowed:
                 yield self._between(
-                    merge(rest, moved, -1), (), self.algebra.by(averaged, zero, _how(atom))
+                    merge(rest, moved, -1),
+                    (),
+                    self.algebra.by(Probability.averaged, zero, _how(atom)),
                 )
 
     def _towers(self, atom: Atom) -> Iterator[Lemma]:
@@ -176,15 +169,19 @@ class Instances:
             return
         for finer in self.conditions:
             if finer != coarser and determines(finer, coarser):
-                yield algebra.by(tower, atom.args[0], finer, coarser)
+                yield algebra.by(Probability.tower, atom.args[0], finer, coarser)
         for opening in self._known_openings(atom.body):
             if determines(opening.given, coarser):
-                yield self._averaged_opening(atom, opening, tower, opening.given, coarser)
+                yield self._averaged_opening(
+                    atom, opening, Probability.tower, opening.given, coarser
+                )
 
     def _sums_inside(self, total: Atom) -> Iterator[Lemma]:
         """Σ c·E[a] as E[Σ c·a]."""
         for opening in self._known_openings(total.body):
-            yield self._averaged_opening(total, opening, exchange, total.index, opening.given)
+            yield self._averaged_opening(
+                total, opening, Probability.exchange, total.index, opening.given
+            )
 
     def _averaged_opening(
         self, atom: Atom, opening: Opening, rule: Callable, *args: object
@@ -195,7 +192,7 @@ class Instances:
         value = expect(algebra, value, opening.given) if atom.index else value
 
         def derive() -> Lemma:
-            inside = algebra.by(averaged, opening.derive(), how)
+            inside = algebra.by(Probability.averaged, opening.derive(), how)
             return algebra.add(inside, negated(algebra.by(rule, opening.opened, *args)))
 
         return deferred(plus(average(algebra, atom.args[0], how), value, -1), "=", derive)
@@ -224,18 +221,24 @@ class Instances:
         body = algebra.transpose(atom.args[0]) if atom.transposed else atom.args[0]
 
         def derive() -> Lemma:
-            itself = algebra.by(multiple, left, algebra.by(reopened, atom), right)
-            return algebra.add(itself, algebra.by(taken_in, left, body, right, atom.given))
+            itself = algebra.by(
+                Inference.multiple, left, algebra.by(Probability.reopened, atom), right
+            )
+            return algebra.add(
+                itself, algebra.by(Probability.taken_in, left, body, right, atom.given)
+            )
 
         opened = algebra.times(left, body, right)
         return Opening(atom.given, opened, [*atoms(left), *atoms(right)], derive)
 
     def _traced(self, rest: Poly, inner: Opening, size: str) -> Lemma:
         algebra = self.algebra
-        swap = negated(algebra.by(exchange, inner.opened, size, inner.given))
-        closed = algebra.add(algebra.by(averaged, inner.derive(), size), swap)
-        moved = algebra.by(taken_in, rest, algebra.trace(inner.opened, size), ONE, inner.given)
-        return algebra.add(algebra.by(multiple, rest, closed), moved)
+        swap = negated(algebra.by(Probability.exchange, inner.opened, size, inner.given))
+        closed = algebra.add(algebra.by(Probability.averaged, inner.derive(), size), swap)
+        moved = algebra.by(
+            Probability.taken_in, rest, algebra.trace(inner.opened, size), ONE, inner.given
+        )
+        return algebra.add(algebra.by(Inference.multiple, rest, closed), moved)
 
     def _sums_outside(self, atom: Atom) -> Iterator[Lemma]:
         """E[a·Σb] as ΣE[a·b], and Σ_i a·Σ_t b as Σ_t Σ_i a·b."""
@@ -244,7 +247,7 @@ class Instances:
             if total.kind == "sum" and power > 0 and total.index and total.index.over not in ranges:
                 rest: Poly = {(merge(atom.body[0], ((total, 1),), -1), atom.body[1]): 1}
                 inside = self.algebra.times(rest, total.args[0])
-                yield self.algebra.by(exchange, inside, total.index, _how(atom))
+                yield self.algebra.by(Probability.exchange, inside, total.index, _how(atom))
 
     def _cross_terms(self, atom: Atom) -> Iterator[Lemma]:
         """E[Σa·u Σb·u], when different observations of u are uncorrelated."""
@@ -258,7 +261,9 @@ class Instances:
             index = stored_index(noise.subscripts[0])
             fits = found == {(noise.name, "symbol", 1)} and sums[0].index == sums[1].index == index
             if fits and self.algebra.given(fact.left) == atom.given:
-                yield self.algebra.by(uncorrelated, fact, *({(p[0], ()): 1} for p in parts), index)
+                yield self.algebra.by(
+                    Probability.uncorrelated, fact, *({(p[0], ()): 1} for p in parts), index
+                )
 
     def _independent_factors(self, atom: Atom) -> Iterator[Lemma]:
         algebra, given = self.algebra, atom.given
@@ -273,7 +278,9 @@ class Instances:
                 and second != UNIT
                 and all(is_known(a, other) for a in factors(second))
             ):
-                yield algebra.by(independent, fact, {(numbers, before): 1}, {second: 1}, given)
+                yield algebra.by(
+                    Probability.independent, fact, {(numbers, before): 1}, {second: 1}, given
+                )
 
     def on_events(self, atom: Atom, binary: list[Atom]) -> Iterator[Lemma]:
         """E[Y|D] is E[Y|D=1] where D is 1, and E[Y|D=0] elsewhere."""
@@ -285,7 +292,7 @@ class Instances:
             and (not others or others in self.conditions)
         ):
             for event in events(self.algebra, named):
-                yield self.algebra.by(on_event, event, single(atom), others)
+                yield self.algebra.by(Probability.on_event, event, single(atom), others)
 
 
 def events(algebra: Workspace, variables: list[Atom]) -> Iterator[Poly]:

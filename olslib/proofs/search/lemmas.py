@@ -8,9 +8,9 @@ from typing import Any
 
 from ..kernel.certificate import Step
 from ..kernel.errors import GiveUp
-from ..kernel.inference import Claim, combination, last_factor, one, restated, undone
-from ..kernel.normal import Normaliser
+from ..kernel.inference import Claim, Inference
 from ..kernel.polynomial import ONE, Atom, Poly, atoms, scaled
+from ..kernel.probability import Probability
 
 _SERIALS = count()
 
@@ -30,14 +30,14 @@ class Lemma(Step, Claim):
         return self.relation == ">"
 
     def citing(self, rule: str) -> Lemma:
-        lemma = Lemma(self.poly, self.relation, restated, self.poly, self)
+        lemma = Lemma(self.poly, self.relation, Inference.restated, self.poly, self)
         lemma.cites = rule
         return lemma
 
 
 def deferred(poly: Poly, relation: str, derive: Callable[[], Lemma]) -> Lemma:
     """Most claims that the search considers are never used, so their proofs can wait."""
-    lemma = Lemma(poly, relation, restated)
+    lemma = Lemma(poly, relation, Inference.restated)
     lemma.later = derive
     return lemma
 
@@ -45,11 +45,14 @@ def deferred(poly: Poly, relation: str, derive: Callable[[], Lemma]) -> Lemma:
 def negated(lemma: Lemma) -> Lemma:
     """For an equation, or a claim of invertibility."""
     return Lemma(
-        scaled(lemma.poly, -1), lemma.relation.replace(">", "invertible"), combination, (-1, lemma)
+        scaled(lemma.poly, -1),
+        lemma.relation.replace(">", "invertible"),
+        Inference.combination,
+        (-1, lemma),
     )
 
 
-class Workspace(Normaliser):
+class Workspace(Probability):
     """The kernel's rules, run on scratch paper."""
 
     def by(self, rule: Callable[..., Claim], *args: Any) -> Lemma:
@@ -58,10 +61,14 @@ class Workspace(Normaliser):
         return Lemma(claim.poly, claim.relation, rule, *args)
 
     def add(self, *lemmas: Lemma) -> Lemma:
-        return self.by(combination, *((1, lemma) for lemma in lemmas))
+        return self.by(Inference.combination, *((1, lemma) for lemma in lemmas))
 
     def restate(self, poly: Poly, lemma: Lemma) -> Lemma:
-        return lemma if lemma.poly == poly else Lemma(poly, lemma.relation, restated, poly, lemma)
+        return (
+            lemma
+            if lemma.poly == poly
+            else Lemma(poly, lemma.relation, Inference.restated, poly, lemma)
+        )
 
     def divisor(self, poly: Poly) -> Lemma:
         """What the goal or a fact divides by is invertible."""
@@ -69,11 +76,11 @@ class Workspace(Normaliser):
         if not self.same(self.times(inverse, poly), ONE):  # only a product cancels by itself
             if (atom := next(atoms(inverse), None)) is None:
                 raise GiveUp
-            whole = self.add(self.by(undone, atom, True), UNITY)
-        return self.by(last_factor, inverse, poly, whole)
+            whole = self.add(self.by(Inference.undone, atom, True), UNITY)
+        return self.by(Inference.last_factor, inverse, poly, whole)
 
 
-UNITY = Lemma(ONE, ">", one)
+UNITY = Lemma(ONE, ">", Inference.one)
 
 
 def steps_to(goals: Iterable[Lemma]) -> list[Lemma]:

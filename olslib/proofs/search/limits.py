@@ -6,7 +6,7 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from ..kernel.facts import is_constant, without_limits
-from ..kernel.inference import combination
+from ..kernel.inference import Inference
 from ..kernel.operations import OPERATIONS, make
 from ..kernel.tree import SCALAR, Node, Statement, number, size
 from .equations import Equations
@@ -57,7 +57,9 @@ class _Expander:
             if c.shape == SCALAR or c.shape[0] == node.shape[1]
         ]
         for node in plain + multiples:
-            self.span.add(Lemma(self.algebra.form(without_limits(node)), "=", combination, node))
+            self.span.add(
+                Lemma(self.algebra.form(without_limits(node)), "=", Inference.combination, node)
+            )
 
     def limit(self, node: Node) -> Limit | None:
         node = node.bare

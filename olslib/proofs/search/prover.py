@@ -71,8 +71,9 @@ class _Search:
         if goal.relation not in (*FLIPPED, "invertible"):
             return None
         self.conditions = self._conditions(goal, rules.ALL)
-        found = self._identity(goal, self.allowed) or self._first(goal)
-        if not found and (limits := limits_in([goal])):
+        limits = limits_in([goal]) if rules.SLUTSKY in self.allowed else []
+        found = self._identity(goal, self.allowed) or self._first(goal, 4 if limits else 1)
+        if not found and limits:
             limits += [other for other in limits_in(list(self.facts)) if other not in limits]
             self.facts |= {fact.statement: fact for fact in list(self._limits(limits))}
             found = self._first(goal)
@@ -118,8 +119,8 @@ class _Search:
                 return checked(goal, self.conditions, [], allowed, self.budget)
         return None
 
-    def _first(self, goal: Statement) -> Fact | None:
-        """Try a few facts that look like the goal, and then all of them."""
+    def _first(self, goal: Statement, share: int = 1) -> Fact | None:
+        """Try a few facts that look like the goal, and then all, for a share of the budget."""
         facts = list(self.facts)
         equations = [fact for fact in facts if fact.relation == "="]
         if len(equations) > 3 * _FEW:
@@ -130,7 +131,7 @@ class _Search:
                     goal, few, self.allowed, GLANCE // 2, self.budget.left // 8
                 ):
                     return found
-        return self._found(goal, facts, self.allowed, self.effort, self.budget.left)
+        return self._found(goal, facts, self.allowed, self.effort, self.budget.left // share)
 
     def pared(self, best: Fact) -> Fact:
         """Look again without each rule and premise, for at most what the proof has cost."""

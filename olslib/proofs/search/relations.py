@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement
 
-from ..kernel import inference, rules
+from ..kernel import rules
+from ..kernel.inference import Inference
 from ..kernel.operations import make, squared
 from ..kernel.polynomial import Poly, atoms, plus, scaled, single
-from ..kernel.probability import cauchy_schwarz, one_term, pairing
+from ..kernel.probability import Probability, pairing
 from ..kernel.tree import SCALAR, Node, Statement, is_zero
 from . import squares
 from .bounds import Sign
@@ -40,7 +41,7 @@ class Relations(Signs):
         weak = any(fact.relation in (">=", "<=") for fact, _ in self.equations.facts)
         above = self.bounds.shows(gap) if weak and len(set(goal.left.shape)) == 1 else None
         below = above and self.bounds.shows(scaled(gap, -1))
-        return below and self.by(inference.squeezed, above, below)
+        return below and self.by(Inference.squeezed, above, below)
 
     def equal(self, goal: Statement) -> Lemma | None:
         found = self.equations.zero(self.form(goal.difference))
@@ -56,16 +57,16 @@ class Relations(Signs):
             if lemma.relation in ("invertible", ">", "!=") and fact.left.shape == SCALAR:
                 numbers += [lemma] * all(lemma.poly != other.poly for other in numbers)
             elif lemma.relation in ("invertible", ">") and rules.INVERSE in self.allowed:
-                both = [lemma, by(inference.inverted, lemma)]
-                turned = [by(inference.transposed, matrix) for matrix in both]
+                both = [lemma, by(Inference.inverted, lemma)]
+                turned = [by(Inference.transposed, matrix) for matrix in both]
                 for matrix in both + [t for t in turned if all(t.poly != m.poly for m in both)]:
                     if fact.left.shape[0] == gap.shape[0]:
                         yield self._cancelled(matrix, poly)
                     if fact.left.shape[0] == gap.shape[1]:
                         zero = self._cancelled(
-                            by(inference.transposed, matrix), self.algebra.transpose(poly)
+                            by(Inference.transposed, matrix), self.algebra.transpose(poly)
                         )
-                        yield zero and by(inference.transposed, zero)
+                        yield zero and by(Inference.transposed, zero)
         yield from (self._cancelled(number, poly) for number in numbers)
         if gap.shape == SCALAR and rules.SQUARES in self.allowed:
             square = make("*", gap, gap)
@@ -74,13 +75,13 @@ class Relations(Signs):
                 options.append((make("sum", square, index=next(iter(gap.free))), UNITY))
             for node, number in options:
                 zero = self._cancelled(number, self.form(node))
-                yield zero and by(inference.vanishing, node, zero)
+                yield zero and by(Inference.vanishing, node, zero)
         for pair in combinations_with_replacement(numbers[:3], 2):
-            yield self._cancelled(by(inference.product, *pair), poly)
+            yield self._cancelled(by(Inference.product, *pair), poly)
 
     def _cancelled(self, factor: Lemma, poly: Poly) -> Lemma | None:
         zero = self.equations.zero(self.algebra.times(factor.poly, poly))
-        return zero and self.by(inference.cancelled, factor, poly, zero)
+        return zero and self.by(Inference.cancelled, factor, poly, zero)
 
     def _learn_roots(self, goal: Statement) -> bool:
         """Learn that |a| is a or -a where its sign is known. Return whether there is any root."""
@@ -91,7 +92,7 @@ class Relations(Signs):
             inner = next(atoms(root.args[0]), None)
             if inner and root.args[0] == single(inner, 2):
                 self._learn_equal(
-                    self.by(inference.plain_sign, root), self.bounds.sign(single(inner))
+                    self.by(Inference.plain_sign, root), self.bounds.sign(single(inner))
                 )
         for node in (
             self.equations.nodes if roots or any(atom.kind == "log" for atom in found) else []
@@ -100,7 +101,7 @@ class Relations(Signs):
             if node.op in ("abs", "log") or of_square:
                 inside = node.args[0].args[0] if of_square else node.args[0]
                 size = make("abs", inside) if node.op == "log" else node
-                self._learn_equal(self.by(inference.evident, size), self.sign(inside))
+                self._learn_equal(self.by(Inference.evident, size), self.sign(inside))
         return bool(roots)
 
     def _learn_equal(self, size: Lemma, sign: Sign | None) -> None:
@@ -112,11 +113,11 @@ class Relations(Signs):
 
     def _same_roots(self, first: Lemma, second: Lemma, zero: Lemma) -> Lemma:
         """Two numbers that are not negative are equal if their squares are."""
-        above = self.by(inference.unsquared, first, second.poly, zero)
+        above = self.by(Inference.unsquared, first, second.poly, zero)
         return self.by(
-            inference.squeezed,
+            Inference.squeezed,
             above,
-            self.by(inference.unsquared, second, first.poly, negated(zero)),
+            self.by(Inference.unsquared, second, first.poly, negated(zero)),
         )
 
     def _by_squaring(self, goal: Statement) -> Lemma | None:
@@ -131,7 +132,7 @@ class Relations(Signs):
         )
         if goal.relation != "=":
             gap = self.ordered(powers)
-            return gap and self.by(inference.unsquared, first, self.form(small), gap)
+            return gap and self.by(Inference.unsquared, first, self.form(small), gap)
         second = self.positive(small)
         zero = second and self.equal(powers)
         return second and zero and self._same_roots(first, second, zero)
@@ -163,7 +164,7 @@ class Relations(Signs):
             if node.shape in (SCALAR, goal.left.shape) and (sign := self.evident_sign(node)):
                 rank = goal.strict and self.invertible(node)
                 rank = rank and (rank if sign.value > 0 else negated(rank))
-                yield self.by(inference.strictly, sign.bound, rank) if rank else sign.bound
+                yield self.by(Inference.strictly, sign.bound, rank) if rank else sign.bound
         yield from self._wrapped_facts(shown)
         if goal.strict and rules.SQUARES in self.allowed:
             yield from self.bounds.positive_squares
@@ -174,10 +175,10 @@ class Relations(Signs):
                 and goal.difference.free
                 and (sign := self.sign(node.args[0]))
             ):
-                yield self.by(one_term, sign.bound, node.index)
+                yield self.by(Probability.one_term, sign.bound, node.index)
             elif node.op in ("exp", "log") and rules.LOGS in self.allowed:
                 poly = self.form(node if node.op == "log" else node.args[0])
-                yield from (self.by(inference.tangent, scaled(poly, way)) for way in (1, -1))
+                yield from (self.by(Inference.tangent, scaled(poly, way)) for way in (1, -1))
 
     def _wrapped_facts(self, shown: list[Node]) -> Iterator[Lemma]:
         """R′·N·R for each matrix N known not to be negative, and each R that a product wraps in."""
@@ -190,11 +191,11 @@ class Relations(Signs):
         for outer in dict.fromkeys(r for factors in products for r, _ in self.sandwiches(factors)):
             for shape, gap in gaps:
                 if shape[1] == outer.shape[0]:
-                    yield self.by(inference.sandwich, gap, self.form(outer))
+                    yield self.by(Inference.sandwich, gap, self.form(outer))
 
     def _completed(self, goal: Statement) -> Iterator[Lemma]:
         return (
-            self.by(inference.evident, node)
+            self.by(Inference.evident, node)
             for node in squares.completed(goal, self.equations.nodes)
         )
 
@@ -212,28 +213,28 @@ class Relations(Signs):
                 )
         for inner in squares.inner_products(goal, nodes):
             if squared(inner):
-                yield by(inference.evident, inner)
+                yield by(Inference.evident, inner)
                 continue
-            gap = by(cauchy_schwarz, inner)
+            gap = by(Probability.cauchy_schwarz, inner)
             if rooted:
                 lengths = self.product(
-                    by(inference.evident, make("sqrt", pairing(inner, at, at))) for at in (0, 1)
+                    by(Inference.evident, make("sqrt", pairing(inner, at, at))) for at in (0, 1)
                 )
                 yield from (
-                    by(inference.unsquared, lengths, scaled(self.form(inner), way), gap)
+                    by(Inference.unsquared, lengths, scaled(self.form(inner), way), gap)
                     for way in (1, -1)
                 )
             yield gap
 
     def _triangle(self, node: Node, outside: Node) -> Lemma:
         """E|X| is at least both E[X] and -E[X], so its square is at least theirs."""
-        size, inside = self.by(inference.evident, node.args[0]), self.form(node.args[0].args[0])
+        size, inside = self.by(Inference.evident, node.args[0]), self.form(node.args[0].args[0])
         sides = [
-            self.by(inference.unsquared, size, scaled(inside, way), self.algebra.add())
+            self.by(Inference.unsquared, size, scaled(inside, way), self.algebra.add())
             for way in (1, -1)
         ]
         gap = self.product(self._through(node, side) for side in sides)
-        return self.by(inference.unsquared, self._through(node, size), self.form(outside), gap)
+        return self.by(Inference.unsquared, self._through(node, size), self.form(outside), gap)
 
     def _by_inverting(self, goal: Statement) -> Lemma | None:
         """Inverting positive definite matrices reverses their order."""
@@ -249,5 +250,5 @@ class Relations(Signs):
         lesser = numbers and self.positive(large.args[0])
         if not lesser or not (gap := self.ordered(Statement(small.args[0], ">=", large.args[0]))):
             return None
-        definite = self.by(inference.strictly, lesser, self.algebra.divisor(lesser.poly))
-        return self.product([numbers, self.by(inference.inverse_order, definite, gap)])
+        definite = self.by(Inference.strictly, lesser, self.algebra.divisor(lesser.poly))
+        return self.product([numbers, self.by(Inference.inverse_order, definite, gap)])

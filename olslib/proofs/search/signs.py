@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial, reduce
 
-from ..kernel import inference, rules
+from ..kernel import rules
+from ..kernel.inference import Inference
 from ..kernel.operations import OPERATIONS, make
 from ..kernel.polynomial import atoms, plus, scaled
-from ..kernel.probability import Average, averaged
-from ..kernel.tree import SCALAR, Node, is_zero
+from ..kernel.probability import Average, Probability
+from ..kernel.tree import SCALAR, Node, Statement, is_zero, number
 from .bounds import Bounds, Sign
 from .equations import Equations
-from .lemmas import UNITY, Lemma, deferred, negated
+from .lemmas import UNITY, Lemma, negated
 from .squares import chain, matrix_chain, multiplied
 
 
@@ -36,7 +37,7 @@ class Signs:
             if lemma is None:
                 return None
             found.append(lemma)
-        return reduce(partial(self.by, inference.product), found) if found else UNITY
+        return reduce(partial(self.by, Inference.product), found) if found else UNITY
 
     def sign(self, node: Node) -> Sign | None:
         if node not in self._signs:
@@ -53,14 +54,14 @@ class Signs:
         if not (sign := self.sign(node)) or not (rank := self.invertible(node)):
             return None
         rank = rank if sign.value > 0 else negated(rank)
-        return Sign(sign.value, self.by(inference.strictly, sign.bound, rank))
+        return Sign(sign.value, self.by(Inference.strictly, sign.bound, rank))
 
     def _sign_from_facts(self, node: Node) -> Sign | None:
         poly = self.form(node)
         if node.shape[0] != node.shape[1]:
             return None
         if node.shape != SCALAR and rules.SQUARES in self.allowed:
-            square = self.by(inference.sandwich, UNITY, poly)
+            square = self.by(Inference.sandwich, UNITY, poly)
             if zero := self.equations.zero(plus(poly, square.poly, -1)):
                 return Sign(1, self.algebra.add(square, zero))  # a projection is its own square
         return self.bounds.sign(poly)
@@ -77,12 +78,12 @@ class Signs:
         op, args, by = node.op, node.args, self.by
         if op in ("number", "identity", "zero"):
             size = 1 if op == "identity" else abs(node.value)
-            return Sign(-1 if node.value < 0 else 1, by(inference.combination, (size, UNITY)))
+            return Sign(-1 if node.value < 0 else 1, by(Inference.combination, (size, UNITY)))
         is_variance = op == "var" or (op == "cov" and args[0] == args[1])
         if (op in OPERATIONS and OPERATIONS[op].sign) or (
             is_variance and rules.SQUARES in self.allowed
         ):
-            return Sign(1, by(inference.evident, node))
+            return Sign(1, by(Inference.evident, node))
         if op in ("*", "^"):
             return self._product_sign(node)
         if op not in ("E", "sum", "mean", "tr", "inv", "'", "neg", "+", "-", "/") or not (
@@ -97,23 +98,30 @@ class Signs:
         if op in ("/", "inv"):
             if not (below := self.sign(args[-1])):
                 return None
-            poly = below.bound.poly
-            rank = deferred(poly, "invertible", partial(self.algebra.divisor, poly))
-            inverse = by(inference.inverted, by(inference.strictly, below.bound, rank))
+            rank = self._divisor(args[-1])
+            rank = rank if below.value > 0 else negated(rank)
+            inverse = by(Inference.inverted, by(Inference.strictly, below.bound, rank))
             if op == "inv":
                 return Sign(below.value, inverse)
-            return Sign(first.value * below.value, by(inference.product, first.bound, inverse))
+            return Sign(first.value * below.value, by(Inference.product, first.bound, inverse))
         return Sign(-first.value if op == "neg" else first.value, self._through(node, first.bound))
+
+    def _divisor(self, node: Node) -> Lemma:
+        """What a fact or the goal divides by, or inverts, is invertible."""
+        if node.op == "number":
+            return self.algebra.divisor(self.form(node))
+        relation = "!=" if node.shape == SCALAR else "invertible"
+        return self.by(Inference.premise, Statement(node, relation, number(0, node.shape)))
 
     def _through(self, node: Node, bound: Lemma) -> Lemma:
         """Carry a bound on the argument through a linear operation."""
         if node.op in ("neg", "'"):
-            return bound if node.op == "neg" else self.by(inference.transposed, bound)
-        found = self.by(averaged, bound, self.how(node))
+            return bound if node.op == "neg" else self.by(Inference.transposed, bound)
+        found = self.by(Probability.averaged, bound, self.how(node))
         if node.op != "mean" or not node.index:
             return found
-        count = self.by(averaged, UNITY, node.index)
-        return self.by(inference.product, found, self.by(inference.inverted, count))
+        count = self.by(Probability.averaged, UNITY, node.index)
+        return self.by(Inference.product, found, self.by(Inference.inverted, count))
 
     def how(self, node: Node) -> Average:
         return node.args[0].shape[0] if node.op == "tr" else node.index or self.algebra.given(node)
@@ -128,7 +136,7 @@ class Signs:
             if count % 2 == 0 and rules.SQUARES in self.allowed:
                 bounds.append(
                     self.by(
-                        inference.sandwich, UNITY, self.algebra.power(self.form(factor), count // 2)
+                        Inference.sandwich, UNITY, self.algebra.power(self.form(factor), count // 2)
                     )
                 )
             elif sign := self.sign(factor):
@@ -148,7 +156,7 @@ class Signs:
     def _wrapped_sign(self, matrices: list[Node]) -> Sign | None:
         for outer, middle in self.sandwiches(matrices) if rules.SQUARES in self.allowed else ():
             if inner := self.sign(multiplied(middle)) if middle else Sign(1, UNITY):
-                return Sign(inner.value, self.by(inference.sandwich, inner.bound, self.form(outer)))
+                return Sign(inner.value, self.by(Inference.sandwich, inner.bound, self.form(outer)))
         return None
 
     def sandwiches(self, factors: list[Node]) -> Iterator[tuple[Node, list[Node]]]:
@@ -182,14 +190,14 @@ class Signs:
         ):
             return self._about(node, found)
         poly, gram = self.form(node), self._stated(make("*", make("'", node), node), "invertible")
-        return gram and self.by(inference.last_factor, self.algebra.transpose(poly), poly, gram)
+        return gram and self.by(Inference.last_factor, self.algebra.transpose(poly), poly, gram)
 
     def invertible(self, node: Node) -> Lemma | None:
         """That a number is not zero, or that a square matrix has an inverse."""
         node = node.bare
         if node.op in ("number", "identity"):
             size = 1 if node.op == "identity" else node.value
-            return None if is_zero(node) else self.by(inference.combination, (size, UNITY))
+            return None if is_zero(node) else self.by(Inference.combination, (size, UNITY))
         if node not in self._invertible:
             found = self._stated(node, "invertible") or self._built_invertible(node)
             self._invertible[node] = self._about(node, found or self._bounded_away(node))
@@ -203,33 +211,31 @@ class Signs:
         if not unequal or node.shape != SCALAR:
             return None
         square = self.bounds.shows(self.algebra.times(poly, poly), True, unequal)
-        return square and self.by(inference.last_factor, poly, poly, square)
+        return square and self.by(Inference.last_factor, poly, poly, square)
 
     def _built_invertible(self, node: Node) -> Lemma | None:
         op, args, by, poly = node.op, node.args, self.by, self.form(node)
         if op == "exp":
-            return by(inference.evident, node)
+            return by(Inference.evident, node)
         if op == "inv":
-            return by(inference.inverted, self.algebra.divisor(self.form(args[0])))
+            return by(Inference.inverted, self._divisor(args[0]))
         if op in ("+", "-"):
             return self._definite_sum(node)
         if op == "*":
             return self._invertible_product(node)
         if op in ("E", "sum", "mean", "tr"):
             sign = self.definite(args[0])
-            return sign and by(inference.combination, (sign.value, self._through(node, sign.bound)))
+            return sign and by(Inference.combination, (sign.value, self._through(node, sign.bound)))
         if op not in ("neg", "'", "^", "/", "sqrt", "abs", "sd"):
             return None
         if not (inner := self.invertible(replace(node, op="var") if op == "sd" else args[0])):
             return None
         if op in ("neg", "'"):
-            return negated(inner) if op == "neg" else by(inference.transposed, inner)
+            return negated(inner) if op == "neg" else by(Inference.transposed, inner)
         if op == "/":
-            return self.product(
-                [inner, by(inference.inverted, self.algebra.divisor(self.form(args[1])))]
-            )
+            return self.product([inner, by(Inference.inverted, self._divisor(args[1]))])
         power = self.product([inner] * (int(node.value) if op == "^" else 1 + (op == "abs")))
-        return power if op == "^" else by(inference.last_factor, poly, poly, power)
+        return power if op == "^" else by(Inference.last_factor, poly, poly, power)
 
     def _definite_sum(self, node: Node) -> Lemma | None:
         if not (sign := self.evident_sign(node)):
@@ -237,7 +243,7 @@ class Signs:
         for own, other in (node.args, node.args[::-1]):
             if (strict := self.definite(own)) and (weak := self.sign(other)):
                 return self.by(
-                    inference.combination, (sign.value, self.algebra.add(strict.bound, weak.bound))
+                    Inference.combination, (sign.value, self.algebra.add(strict.bound, weak.bound))
                 )
         return None
 
@@ -254,8 +260,8 @@ class Signs:
         for outer, middle in self.sandwiches(matrices) if rules.SQUARES in self.allowed else ():
             rank = self._one_to_one(outer)
             if rank and (inner := self.definite(multiplied(middle)) if middle else Sign(1, UNITY)):
-                wrapped = self.by(inference.sandwich, inner.bound, rank.poly, rank)
-                return self.by(inference.combination, (inner.value, wrapped))
+                wrapped = self.by(Inference.sandwich, inner.bound, rank.poly, rank)
+                return self.by(Inference.combination, (inner.value, wrapped))
         return None
 
     def _stated(self, node: Node, relation: str) -> Lemma | None:
@@ -268,12 +274,12 @@ class Signs:
             if lemma.relation in wanted and fact.left.shape == node.shape
         ]
         if node.shape[0] == node.shape[1] != "1":
-            known += [self.by(inference.transposed, lemma) for lemma in known]
+            known += [self.by(Inference.transposed, lemma) for lemma in known]
         if same := next((lemma for lemma in known if lemma.poly == poly), None):
             return same
         if relation == "invertible" and [(own, bool(word)) for own, word in poly] == [((), True)]:
             blocks = set(atoms(algebra.inverse(poly)))  # each may be a block of some other product
-            inverses = [self.by(inference.inverted, lemma) for lemma in known]
+            inverses = [self.by(Inference.inverted, lemma) for lemma in known]
             inverses = [lemma for lemma in inverses if not blocks.isdisjoint(atoms(lemma.poly))]
             if blocks <= {atom for lemma in inverses for atom in atoms(lemma.poly)}:
                 found = algebra.divisor(poly)
@@ -282,5 +288,5 @@ class Signs:
         for lemma in known:
             for sign in (1, -1):
                 if zero := self.equations.zero(plus(poly, lemma.poly, -sign)):
-                    return self.by(inference.combination, (1, zero), (sign, lemma))
+                    return self.by(Inference.combination, (1, zero), (sign, lemma))
         return None

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from itertools import product
 
-from ..kernel import inference, rules
+from ..kernel import rules
+from ..kernel.inference import Inference
 from ..kernel.polynomial import plus
 from ..kernel.tree import SCALAR, Node, Statement
 from .consequences import Known
@@ -40,7 +41,7 @@ class Substitution:
 
     def _substitute(self, symbol: Node, zero: Lemma) -> None:
         steps_to([zero])  # nothing may be left to work out under later substitutions
-        self.steps.append((symbol.name, self.algebra.by(inference.substitute, symbol, zero)))
+        self.steps.append((symbol.name, self.algebra.by(Inference.substitute, symbol, zero)))
 
     def _define_all(self) -> None:
         waiting = dict(self.defined)
@@ -73,8 +74,8 @@ class Substitution:
             if fits and vector.name not in algebra.substituted:
                 rest = plus(algebra.times(form(left), form(vector)), form(gap), sign)
                 if vector.name not in {atom.name for atom in nested_atoms([rest, form(left)])}:
-                    inverse = algebra.by(inference.inverted, matrix.derive())
-                    zero = algebra.by(inference.product, inverse, fact.derive())
+                    inverse = algebra.by(Inference.inverted, matrix.derive())
+                    zero = algebra.by(Inference.product, inverse, fact.derive())
                     if form(vector).keys() <= zero.poly.keys():
                         self._substitute(vector, zero if sign < 0 else negated(zero))
                         self._define_all()

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from ..kernel import inference, rules
+from ..kernel import rules
+from ..kernel.inference import Inference
 from ..kernel.polynomial import Atom, Poly, Term, Word, merge, single, word_poly
-from ..kernel.probability import averaged, reopened
+from ..kernel.probability import Probability
 from .lemmas import UNITY, Lemma, Workspace, deferred, nested_atoms
 
 Proof = Callable[[], Lemma]  # most terms are never used, so their lemmas are made on demand
@@ -55,7 +56,7 @@ class Terms:
 
         def derive() -> Lemma:
             proofs = [*(self._power(*item) for item in monomial), self._word(word)]
-            return reduce(partial(self.algebra.by, inference.product), [p() for p in proofs if p])
+            return reduce(partial(self.algebra.by, Inference.product), [p() for p in proofs if p])
 
         return deferred({term: 1}, ">" if strict else ">=", derive)
 
@@ -66,15 +67,15 @@ class Terms:
             assert own
             base = own()
             if rank := self._rank(atom, power):
-                base = by(inference.strictly, base, rank)
-            base = by(inference.inverted, base) if power < 0 else base
-            return reduce(partial(by, inference.product), [base] * abs(power))
+                base = by(Inference.strictly, base, rank)
+            base = by(Inference.inverted, base) if power < 0 else base
+            return reduce(partial(by, Inference.product), [base] * abs(power))
 
         def square() -> Lemma:
             rank = self._rank(atom, power)
-            base = by(inference.inverted, rank) if power < 0 else rank
-            root = base and reduce(partial(by, inference.product), [base] * (abs(power) // 2))
-            return by(inference.sandwich, UNITY, single(atom, power // 2), *[root] * bool(root))
+            base = by(Inference.inverted, rank) if power < 0 else rank
+            root = base and reduce(partial(by, Inference.product), [base] * (abs(power) // 2))
+            return by(Inference.sandwich, UNITY, single(atom, power // 2), *[root] * bool(root))
 
         return repeated if own else square if self.squares and power % 2 == 0 else None
 
@@ -82,7 +83,7 @@ class Terms:
         """That an atom is not zero, where this is known."""
         if lemma := self._apart.get(atom):
             others = {(merge(own, ((atom, 1),), -1), ()): c for (own, _), c in lemma.poly.items()}
-            return self.algebra.by(inference.last_factor, others, single(atom), lemma)
+            return self.algebra.by(Inference.last_factor, others, single(atom), lemma)
         return self.algebra.divisor(single(atom)) if power < 0 else None
 
     def _atom(self, atom: Atom) -> Proof | None:
@@ -93,24 +94,26 @@ class Terms:
     def _by_kind(self, atom: Atom) -> Proof | None:
         algebra, by = self.algebra, self.algebra.by
         if atom.kind == "size":
-            return lambda: algebra.add(by(inference.plain_sign, atom), UNITY)
+            return lambda: algebra.add(by(Inference.plain_sign, atom), UNITY)
         if atom.kind == "binary":
-            return lambda: by(inference.sandwich, UNITY, single(atom))
+            return lambda: by(Inference.sandwich, UNITY, single(atom))
         if atom in self._given:
             return lambda: self._given[atom]
         is_variance = self.squares and atom.kind == "cov" and atom.args[0] == atom.args[1]
         if atom.kind in ("sqrt", "exp") or is_variance:
-            return lambda: by(inference.plain_sign, atom)
+            return lambda: by(Inference.plain_sign, atom)
         if not self.squares:
             return None
         if atom.kind in ("E", "sum", "dot") and self.plainly(atom.body):
             return partial(self._average, atom)
         if atom.kind == "tr":
             turn = next(filter(self._word, algebra.rotations(atom.body[1])), None)
-            return turn and (lambda: by(averaged, self.bound(((), turn)), turn[0].shape[0]))
+            return turn and (
+                lambda: by(Probability.averaged, self.bound(((), turn)), turn[0].shape[0])
+            )
         if atom.kind in ("inv", "recip") and (bound := self.positive(atom.args[0])):
             return lambda: by(
-                inference.inverted, by(inference.strictly, bound, algebra.divisor(atom.args[0]))
+                Inference.inverted, by(Inference.strictly, bound, algebra.divisor(atom.args[0]))
             )
         return None
 
@@ -118,9 +121,9 @@ class Terms:
         algebra = self.algebra
         if atom.kind == "dot":
             return self._word(atom.body[1])()  # type: ignore[misc]
-        found = algebra.by(averaged, self.bound(atom.body), atom.index or atom.given)
-        found = algebra.by(inference.transposed, found) if atom.transposed else found
-        return found if atom.index else algebra.add(found, algebra.by(reopened, atom))
+        found = algebra.by(Probability.averaged, self.bound(atom.body), atom.index or atom.given)
+        found = algebra.by(Inference.transposed, found) if atom.transposed else found
+        return found if atom.index else algebra.add(found, algebra.by(Probability.reopened, atom))
 
     def _word(self, word: Word) -> Proof | None:
         half = len(word) // 2
@@ -129,4 +132,4 @@ class Terms:
             return middle
         if not (self.squares and word[-half:] == self.algebra.flipped(word[:half])):
             return None
-        return lambda: self.algebra.by(inference.sandwich, middle(), word_poly(word[-half:]))
+        return lambda: self.algebra.by(Inference.sandwich, middle(), word_poly(word[-half:]))

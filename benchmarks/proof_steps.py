@@ -81,7 +81,7 @@ def trials(count: int, seed: int) -> Iterator[Trial]:
         if not mutated and truth != "true":
             raise AssertionError(f"The evaluator rejects an identity: {step}")
         seen.add(step)
-        gc.freeze()  # or the collector would go through the evaluator's models on the checker's time
+        gc.freeze()  # or the checker's time would include collecting the evaluator's models
         start = time.process_time()
         status = verdict(step)
         seconds = time.process_time() - start

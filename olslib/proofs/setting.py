@@ -60,10 +60,8 @@ class Setting:
             if need not in self._met:
                 self._met[need] = self._shown(need)
             if (fact := self._met[need]) is None:
-                raise IllFormed(
-                    _COMPLAINTS[node.op if node.op != "inv" or node.shape != SCALAR else "/"],
-                    node.column,
-                )
+                is_number = node.op == "inv" and node.shape == SCALAR
+                raise IllFormed(_COMPLAINTS["/" if is_number else node.op])
             found += [fact] if need.left.names else []
         return found
 
@@ -97,6 +95,11 @@ class Setting:
         return Verdict(
             UNVERIFIED, "Could not verify this, nor find a counterexample. Try a smaller step."
         )
+
+    def refuted(self, claim: Statement) -> Example | None:
+        """A counterexample, looked for with more patience than a student's line can be given."""
+        model = finder.counterexample(claim, self.statements, self.scope.symbols, finder.LONG, 150)
+        return self._example(model).showing(claim) if model else None
 
     def is_contradictory(self) -> bool:
         absurd = Statement(number(0), ">", number(0))

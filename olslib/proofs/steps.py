@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from .kernel.errors import IllFormed, UnsizedIdentity
+from .kernel.errors import IllFormed
 from .kernel.tree import FLIPPED
 from .setting import ILL_FORMED, VERIFIED, Setting, Verdict
 from .syntax.declarations import read_declarations
+from .syntax.errors import UnsizedIdentity
 from .syntax.reader import RELATIONS, read_expression, read_statements
 from .syntax.shapes import relate
 

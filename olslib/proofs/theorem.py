@@ -11,15 +11,16 @@ from .display.summary import theorem_html
 from .examples.example import Example
 from .examples.finder import BRIEF
 from .kernel import assume, rules
-from .kernel.errors import IllFormed, TheoremError
+from .kernel.errors import IllFormed
 from .kernel.operations import needs_of
-from .kernel.tree import Statement
+from .kernel.tree import FLIPPED, Statement
 from .marking.grounds import Grounds
 from .marking.reasons import Vocabulary
 from .marking.report import Report, marked
 from .search.prover import THOROUGH, prove
-from .setting import FALSE, Setting, is_condition
+from .setting import Setting, is_condition
 from .syntax.declarations import Declarations, Named, read_declarations
+from .syntax.errors import TheoremError
 
 
 def theorem(
@@ -135,15 +136,15 @@ class Theorem:
                 self._validate_goal(target, f"The goal '{goal.name}'" if goal.name else "The goal")
 
     def _validate_goal(self, target: Statement, subject: str) -> None:
-        if target.relation in ("invertible", "uncorrelated"):
+        if target.relation not in FLIPPED:
             raise TheoremError(f"{subject} must be an equation or an inequality.")
         try:
             needs = self.setting.require_defined(target)
         except IllFormed as error:
             raise TheoremError(f"{subject} is ill-formed. {error} Add a condition.") from None
         verdict = self.setting.decide(target, needs)
-        if verdict.status == FALSE:
-            raise TheoremError(f"{subject} is false. A counterexample: {verdict.counterexample}")
+        if example := verdict.counterexample or (not verdict.fact and self.setting.refuted(target)):
+            raise TheoremError(f"{subject} is false. A counterexample: {example}")
         # Its work is found once here, and not for each student's proof.
         if self.exercise and (self.grounds.restated(target) or not self.grounds.needed(target)):
             raise TheoremError(

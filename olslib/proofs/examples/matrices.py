@@ -1,5 +1,6 @@
 """Exact arithmetic on stacks of small matrices, held as numpy arrays of Python numbers."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import lcm
 
@@ -103,7 +104,12 @@ def logarithms(value: Array) -> Array:
 
 
 # The functions of one number, applied to each entry.
-POINTWISE = {"sqrt": roots, "abs": abs, "log": logarithms, "exp": np.frompyfunc(exponential, 1, 1)}
+POINTWISE: dict[str, Callable[[Array], Array]] = {
+    "sqrt": roots,
+    "abs": abs,
+    "log": logarithms,
+    "exp": np.frompyfunc(exponential, 1, 1),
+}
 
 
 def is_definite(matrix: Array, strict: bool) -> bool:

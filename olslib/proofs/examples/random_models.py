@@ -54,7 +54,9 @@ class Drawing:
         limits = [node for node in nodes if node.op == "plim"]
         # Chances may shift as n grows only if no fact is about them. If one is, whatever has
         # a limit is kept from varying.
-        fixed = [node for part in (*facts, *limits) for node in part.walk()]
+        fixed = [n for fact in facts for n in fact.walk()] + [
+            n for own in limits for n in own.walk()
+        ]
         self.settles = (
             bool(limits) and not self.independent and not any(map(_is_expectation, fixed))
         )

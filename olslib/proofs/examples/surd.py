@@ -148,8 +148,8 @@ class Surd:
 
     def _compare(self, other: Exact) -> int:
         terms = [factor * _estimate(basis) for basis, factor in _parts(self - other).items()]
-        estimate = sum(terms)
-        if any(terms) and abs(estimate) <= _ERROR * sum(map(abs, terms)):
+        estimate = sum(terms, Fraction(0))
+        if any(terms) and abs(estimate) <= _ERROR * sum(abs(term) for term in terms):
             raise GiveUp
         return (estimate > 0) - (estimate < 0)
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 from . import rules
-from .errors import Budget, GiveUp
+from .errors import Budget, require
 from .polynomial import ONE, UNIT, Atom, Monomial, Poly, Term, Word, accumulate, atoms, constant
 from .polynomial import content, leading, merge, monic, plus, quotient, ratio, renamed, scaled
 from .polynomial import shape_of, shifted, single, split, square_part, word_poly, word_shape
-from .tree import SCALAR, Index
+from .tree import SCALAR, Index, Node
 
 _SHORT = range(2, 7)  # a sum known to have this many terms is written out
 
@@ -24,9 +23,9 @@ class Algebra:
     """Arithmetic under a set of rules. What a missing rule would open stays an opaque atom."""
 
     def __init__(self, allowed: frozenset[str], budget: Budget) -> None:
-        self.allowed, self.budget = allowed, budget
-        self.used = {rules.ALGEBRA}
+        self.allowed, self.budget, self.used = allowed, budget, {rules.ALGEBRA}
         self.substituted: dict[str, tuple[tuple[Index, ...], Poly]] = {}  # subscripts and value
+        self.forms: dict[Node, Poly] = {}
         self.expectations: dict[tuple[Term, frozenset[str]], Poly] = {}
         self._words: dict[Word, Term] = {}
         self._totals: dict[tuple[Term, Index], Poly] = {}
@@ -38,9 +37,8 @@ class Algebra:
         return rule in self.allowed
 
     def size(self, name: str) -> Poly:
-        if name in self.substituted:
-            return self.substituted[name][1]
-        return constant(int(name)) if name.isdigit() else single(Atom("size", name=name))
+        own = constant(int(name)) if name.isdigit() else single(Atom("size", name=name))
+        return self.substituted[name][1] if name in self.substituted else own
 
     def members(self, over: str) -> list[Index]:
         """Every member of a range, if it is known to be short. Otherwise none."""
@@ -84,8 +82,6 @@ class Algebra:
 
     def _tidy(self, word: Word) -> Term:
         """Cancel inverses, and move each 1×1 stretch of a word into the monomial."""
-        if len(word) < 2:
-            return (), word
         if word not in self._words:
             self.budget.spend(len(word))
             closed: Monomial = ()
@@ -129,11 +125,13 @@ class Algebra:
     def transpose(self, poly: Poly) -> Poly:
         return {(monomial, self.flipped(word)): c for (monomial, word), c in poly.items()}
 
-    def average_atom(self, kind: str, term: Term, **fields: Any) -> Poly:
+    def average_atom(self, term: Term, over: frozenset[str] | Index) -> Poly:
         """An E or sum atom, stored one way round so that its transpose is recognised."""
         self.budget.spend(4)
         monomial, word = term
         stored = min(word, self.flipped(word))
+        fields = {"index": over} if isinstance(over, Index) else {"given": over, "fixed_by": over}
+        kind = "sum" if isinstance(over, Index) else "E"
         atom = Atom(kind, ({(monomial, stored): 1},), word_shape(stored), **fields)
         return single(atom if stored == word else self._flip(atom))
 
@@ -170,8 +168,7 @@ class Algebra:
     def reciprocal(self, poly: Poly) -> Poly:
         """1 / poly, for a number already known not to be zero."""
         top, below = self.lowest_terms(poly)
-        if not top:
-            raise GiveUp
+        require(top)
         common = content(top)
         rest = shifted(top, common, -1)
         lead = rest[max(rest)]
@@ -270,7 +267,7 @@ class Algebra:
             else:
                 stored = stored_index(index)
                 body = self.times(ONE, renamed({inside: 1}, {index: stored}))
-                summed = self.linear(body, lambda own: self.average_atom("sum", own, index=stored))
+                summed = self.linear(body, lambda own: self.average_atom(own, stored))
             self._totals[inside, index] = summed
         summed = self.times({(outside, before): 1}, self._totals[inside, index])
         return self.times(summed, word_poly(after)) if after else summed

@@ -11,7 +11,7 @@ from .derivative import derivative
 from .errors import Budget, require
 from .inference import Claim, Inference, is_square
 from .operations import OPERATIONS, needs_of
-from .polynomial import Atom, Poly, Term, accumulate, atoms, merge, word_shape
+from .polynomial import Atom, Monomial, Poly, Term, accumulate, atoms, merge, word_shape
 from .probability import Probability
 from .tree import MOMENTS, SCALAR, Index, Node, Statement, Symbol
 
@@ -40,13 +40,13 @@ class Replay:
         self.not_zero: set[Atom] = set()
         self.conditions: dict[frozenset, frozenset] = {frozenset(): frozenset()}
         self.nodes = dict.fromkeys(node for own in (goal, *known) for node in own.walk())
-        self.meanings = {"1": _size("1"), **dict(_meanings(self.nodes))}
+        self.names = {"1": _size("1"), **dict(_meanings(self.nodes))}
         self._admit(goal, *known)
 
     def _admit(self, *statements: Statement) -> None:
         """Refuse what has ill-fitting shapes or strange symbols, or may have no value."""
         nodes = dict.fromkeys(node for statement in statements for node in statement.walk())
-        require(all(self.meanings.get(name) == thing for name, thing in _meanings(nodes)))
+        require(all(self.names.get(name) == thing for name, thing in _meanings(nodes)))
         require(all(need in self.met for own in statements for need, _ in needs_of(own)))
         require(all(own.left.shape == own.right.shape for own in statements))
         derived: set[Node] = set()  # a second derivative has a first one inside it
@@ -78,19 +78,17 @@ class Replay:
             case Atom() | frozenset():
                 return self._find(self.atoms if isinstance(arg, Atom) else self.conditions, arg)
             case Index(letter, over):
-                known = (self.meanings.get(f"_{letter}"), *self.algebra.members(over))
-                require(
-                    arg in known
-                    or (letter in (f"#{over}", "1", "2") and f"#{over}" in self.meanings)
-                )
+                usual = letter in (f"#{over}", "1", "2") and f"#{over}" in self.names
+                require(usual or arg in (self.names.get(f"_{letter}"), *self.algebra.members(over)))
             case tuple() if tuple not in map(type, arg):
                 return tuple(map(self._checked, arg))
             case _:
-                require(isinstance(arg, int | Fraction) or self.meanings.get(arg) == _size(arg))
+                require(isinstance(arg, int | Fraction) or self.names.get(arg) == _size(arg))
         return arg
 
     def _term(self, term: Term) -> Term:
-        monomial, word = (), tuple(self._find(self.atoms, atom) for atom in term[1])
+        monomial: Monomial = ()
+        word = tuple(self._find(self.atoms, atom) for atom in term[1])
         for atom, power in ((self._find(self.atoms, atom), power) for atom, power in term[0]):
             if power < 0 and atom not in self.not_zero:
                 self._learn_statements()

@@ -17,9 +17,9 @@ def derivative(body: Node, variable: Node) -> Node:
     symbol = variable.symbol
     if symbol is None or symbol.sources or symbol.is_size or symbol.shape[1] != "1":
         raise IllFormed("Differentiate with respect to a constant number or vector.")
-    direction, shape = number(1), body.shape
     if len(variable.free) != len(symbol.over) or len(symbol.over) > 1:
         raise IllFormed("Differentiate with respect to a symbol with one free index at most.")
+    direction, shape = number(1), body.shape
     if symbol.shape != SCALAR:
         if body.shape[1] != "1" or symbol.over:
             raise IllFormed("Only a number or a column can be differentiated by a vector.")
@@ -30,7 +30,7 @@ def derivative(body: Node, variable: Node) -> Node:
 
 
 def _change(node: Node, variable: Node, direction: Node, summed: bool = False) -> Node:
-    if variable.name not in node.names or node.op == "zero":
+    if variable.name not in (node := node.bare).names or node.op == "zero":
         return number(0, node.shape)
     own = variable.subscripts
     if node.op == "symbol":
@@ -48,14 +48,11 @@ def _change(node: Node, variable: Node, direction: Node, summed: bool = False) -
         return replace(node, args=(body, inner, changed, step), name=f"then {variable.name}")
     if any(variable.name in condition.names for condition in node.given):
         raise IllFormed("Cannot differentiate what an expectation is conditional on.")
-    args = node.args[:1] if node.op == "let" else node.args
-    return _chain_rule(node, [_change(arg, variable, direction, summed) for arg in args])
+    return _chain_rule(node, [_change(arg, variable, direction, summed) for arg in node.args])
 
 
 def _chain_rule(node: Node, changes: list[Node]) -> Node:
     first, last, change = node.args[0], node.args[-1], changes[0]
-    if node.op == "let":
-        return change
     if node.op in ("+", "-", "neg", "'", "E", "sum", "mean", "tr"):
         return replace(node, args=tuple(changes))
     if node.op in ("*", "cov", "var"):

@@ -1,33 +1,8 @@
-"""What can go wrong in reading or checking, and the limits on both."""
-
-MAX_STEPS = 200
-MAX_TEXT = 30_000
-MAX_LINE = 2000
-MAX_NESTING = 30
-MAX_EXPONENT = 12
-MAX_DEPTH = 100  # of an expression's tree, abbreviations expanded
-MAX_NODES = 5000
-MAX_DEGREE = 100
+"""What can go wrong in checking."""
 
 
 class IllFormed(ValueError):
-    """Text that has no meaning. `column` is the place in that text, where known."""
-
-    def __init__(self, message: str, column: int | None = None) -> None:
-        super().__init__(message)
-        self.column = column
-
-
-class Misshapen(IllFormed):
-    """Matrices whose shapes do not fit: a mistake in the mathematics, and not in the typing."""
-
-
-class UnsizedIdentity(IllFormed):
-    """tr(I), where I could have any size."""
-
-
-class TheoremError(ValueError):
-    """A theorem that cannot be set."""
+    """Text, or an expression, that has no meaning."""
 
 
 class GiveUp(Exception):

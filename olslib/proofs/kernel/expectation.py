@@ -31,9 +31,8 @@ def expect(algebra: Algebra, poly: Poly, given: Given) -> Poly:
     require(isinstance(given, frozenset))
     plain = list(poly.values()) == [1] and all(atom.sources for atom in atoms(poly))
     if poly and not plain and not algebra.uses(rules.LINEARITY):
-        return single(
-            Atom("opaque", (poly,), shape_of(poly), name="E", given=given, fixed_by=given)
-        )
+        fields = {"name": "E", "given": given, "fixed_by": given}
+        return single(Atom("opaque", (poly,), shape_of(poly), **fields))
 
     def of_term(term: Term) -> Poly:
         if (term, given) not in algebra.expectations:
@@ -50,11 +49,10 @@ def _of_term(algebra: Algebra, term: Term, given: Given) -> Poly:
     outside, before, inside, after = split(term, known)
     if inside == UNIT:
         return {term: 1}
-    value = _through_sum(algebra, inside, given)
-    if value is None:
+    if (value := _through_sum(algebra, inside, given)) is None:
         value = _through_products(algebra, inside, given, known)
     if value is None:
-        value = algebra.average_atom("E", inside, given=given, fixed_by=given)
+        value = algebra.average_atom(inside, given)
     return algebra.times({(outside, before): 1}, value, word_poly(after))
 
 
@@ -91,9 +89,7 @@ def _through_products(
     _, chain, before, core, after = min(options)
     inner = algebra.times({(numbers, ()): 1}, word_poly(core))
     if word_shape(core) == SCALAR or () not in {m for m, _ in algebra.times(ONE, word_poly(core))}:
-        value = algebra.linear(
-            inner, lambda t: algebra.average_atom("E", t, given=given, fixed_by=given)
-        )
+        value = algebra.linear(inner, lambda t: algebra.average_atom(t, given))
     else:
         value = expect(algebra, inner, given)
     whole = algebra.times(word_poly(before), value, word_poly(after))

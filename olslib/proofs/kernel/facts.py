@@ -50,11 +50,7 @@ def assume(statement: Statement) -> Fact:
 
 
 def checked(
-    goal: Statement,
-    facts: Sequence[Fact],
-    steps: Sequence[Step],
-    allowed: frozenset[str],
-    budget: Budget,
+    goal: Statement, facts: list[Fact], steps: Sequence[Step], allowed: frozenset, budget: Budget
 ) -> Fact:
     """The goal, if the last step gives it. With no steps, its sides must have one normal form.
 
@@ -97,7 +93,7 @@ def discharged(fact: Fact, proofs: Iterable[Fact]) -> Fact:
     """A fact that assumed what these prove, resting on them instead, as one step."""
     proved = {proof.statement: proof for proof in proofs}
     parents = [proved.get(statement) or assume(statement) for statement in fact.hypotheses]
-    premises, used, waiting = {}, set(), [fact]
+    premises, used, waiting = {}, set[str](), [fact]
     for step in waiting:
         if step.premises or step.step_rules:
             used |= step.step_rules
@@ -123,14 +119,11 @@ def without_limits(node: Node) -> Node:
     """Erase each plim from a continuous function of limits and of constants."""
     if node.op == "plim":
         return node.args[0]
-    if node.op in ("number", "identity", "symbol"):
-        require(is_constant(node))
-        return node
-    require(node.op in OPERATIONS and OPERATIONS[node.op].continuous)
+    require(OPERATIONS[node.op].continuous if node.op in OPERATIONS else is_constant(node))
     return replace(node, args=tuple(map(without_limits, node.args)))
 
 
 def is_constant(leaf: Node) -> bool:
     """Whether a number, I or symbol stays the same as the sample size n grows."""
     varies = leaf.sources or leaf.subscripts or (leaf.symbol and leaf.symbol.is_size)
-    return not varies and "n" not in leaf.shape
+    return not (varies or leaf.args or "n" in leaf.shape)

@@ -1,7 +1,4 @@
-"""The normal forms of log and exp.
-
-A log atom stands for log|a|, so that log|a·b| = log|a| + log|b| whatever the signs.
-"""
+"""The normal forms of log and exp. A log atom is log|a|, so log(ab) splits whatever the signs."""
 
 from . import rules
 from .algebra import Algebra

@@ -2,7 +2,7 @@
 
 from . import rules
 from .algebra import Algebra
-from .errors import Budget, GiveUp, require
+from .errors import GiveUp, require
 from .expectation import Given, expect, is_known
 from .logarithms import exp, log
 from .operations import is_not_negative
@@ -12,10 +12,6 @@ from .tree import MOMENTS, SCALAR, Index, Node
 
 
 class Normaliser(Algebra):
-    def __init__(self, allowed: frozenset[str], budget: Budget) -> None:
-        super().__init__(allowed, budget)
-        self.forms: dict[Node, Poly] = {}
-
     def form(self, node: Node) -> Poly:
         if node not in self.forms:
             self.budget.spend(4)
@@ -189,10 +185,8 @@ class Normaliser(Algebra):
             # Hypotheses hold at one point only, so they must not be used inside a derivative.
             plain = Normaliser(self.allowed, self.budget)
             name = f"{key(plain.form(body))} by {key(plain.form(variable))} {node.name}"
-            free = tuple(sorted(node.free, key=str))
-            return single(
-                Atom("diff", (), node.shape, name=name, subscripts=free, fixed_by=node.sources)
-            )
+            fields = {"subscripts": tuple(sorted(node.free, key=str)), "fixed_by": node.sources}
+            return single(Atom("diff", (), node.shape, name=name, **fields))
         if direction.op == "number":
             return self.form(change)
         step = next(iter(self.form(direction)))[1][0]

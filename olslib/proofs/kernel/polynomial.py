@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from math import isqrt, prod
 from typing import Any
 
@@ -57,10 +57,8 @@ class Atom(str):
         self = super().__new__(cls, text + "'" * fields.get("transposed", False))
         vars(self).update(fields, kind=kind, args=args, shape=shape)
         inner = [atom for arg in args for atom in atoms(arg)]
-        sources = self.fixed_by
-        self.sources = (
-            frozenset().union(*(a.sources for a in inner)) if sources is None else sources
-        )
+        sources = [a.sources for a in inner] if self.fixed_by is None else [self.fixed_by]
+        self.sources = frozenset().union(*sources)
         self.free = frozenset(i for i in own if not i.fixed).union(*(a.free for a in inner))
         self.free -= {self.index}
         return self
@@ -113,7 +111,7 @@ def ratio(top: Number, bottom: Number) -> Number:
 
 def prime_factors(whole: int) -> list[int]:
     """Those below 100, and then whatever is left."""
-    found = []
+    found: list[int] = []
     for factor in range(2, min(isqrt(whole) + 1, 100)):
         while whole % factor == 0:
             found, whole = [*found, factor], whole // factor
@@ -160,8 +158,6 @@ def merge(left: Monomial, right: Monomial, sign: int = 1) -> Monomial:
 
 
 def shifted(poly: Poly, monomial: Monomial, sign: int = 1) -> Poly:
-    if not monomial:
-        return dict(poly)
     return {(merge(own, monomial, sign), word): c for (own, word), c in poly.items()}
 
 
@@ -223,7 +219,9 @@ def renamed(poly: Poly, renaming: Mapping[Index, Index]) -> Poly:
 
     result: Poly = {}
     for (monomial, word), c in poly.items():
-        numbers = reduce(merge, [((rename(atom), power),) for atom, power in monomial], ())
+        numbers: Monomial = ()
+        for atom, power in monomial:
+            numbers = merge(numbers, ((rename(atom), power),))
         accumulate(result, {(numbers, tuple(map(rename, word))): c})
     return result
 

@@ -6,7 +6,6 @@ from . import rules
 from .errors import require
 from .expectation import Given, determines, expect, is_known
 from .inference import Claim, Inference, implies, times
-from .normal import Normaliser
 from .operations import make
 from .polynomial import Atom, Poly, atoms, plus, shape_of, single
 from .tree import MOMENTS, SCALAR, Index, Node, Statement, reindexed
@@ -14,9 +13,9 @@ from .tree import MOMENTS, SCALAR, Index, Node, Statement, reindexed
 Average = Given | Index | str  # an expectation given these, a sum over this, a trace of this size
 
 
-def average(a: Normaliser, poly: Poly, how: Average) -> Poly:
-    if type(how) is str:
-        require(shape_of(poly) in (SCALAR, (how, how)))
+def average(a: Inference, poly: Poly, how: Average) -> Poly:
+    if isinstance(how, str):
+        require(type(how) is str and shape_of(poly) in (SCALAR, (how, how)))
         return a.trace(poly, how)
     require(not (isinstance(how, Index) and how.fixed))
     return a.total(poly, how) if isinstance(how, Index) else expect(a, poly, how)

@@ -8,13 +8,14 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
-from .errors import MAX_DEGREE, MAX_DEPTH, MAX_NODES, IllFormed
+from .errors import IllFormed
 
 Shape = tuple[str, str]
 SCALAR: Shape = ("1", "1")
 OPEN = "?"  # the size of I or 0, until its neighbours settle it
 FLIPPED = {"=": "=", "!=": "!=", ">=": "<=", "<=": ">=", ">": "<", "<": ">"}
 MOMENTS = ("var", "cov", "sd", "corr")
+MAX_DEPTH, MAX_NODES, MAX_DEGREE = 100, 5000, 100  # of an expression, abbreviations expanded
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,6 @@ class Node:
     given: tuple[Node, ...] = ()
     subscripts: tuple[Index, ...] = ()
     written: Node | None = None
-    column: int | None = field(default=None, compare=False)
     depth: int = field(init=False, compare=False)
     size: int = field(init=False, compare=False)
     degree: int = field(init=False, compare=False)  # the most factors in a term, multiplied out
@@ -152,13 +152,6 @@ def size(name: str) -> Node:
 
 def is_zero(node: Node) -> bool:
     return node.op == "number" and node.value == 0
-
-
-def summands(node: Node) -> list[Node]:
-    """The terms of a sum as it is written, without their signs."""
-    if node.op not in ("+", "-"):
-        return [node]
-    return [term for arg in node.args for term in summands(arg)]
 
 
 def reindexed(node: Node, renaming: Mapping[Index, Index]) -> Node:

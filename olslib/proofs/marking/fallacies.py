@@ -31,16 +31,12 @@ def _factors(node: Node) -> list[Node]:
     return [f for arg in node.args for f in _factors(arg)] if node.op == "*" else [node]
 
 
-def _product(factors: list[Node]) -> Node:
-    return product(factors, [0] * len(factors))
-
-
 def _halves(node: Node) -> Iterator[tuple[Node, Node]]:
     """Each way to see a product, or a square, as one thing times another."""
     node = node.bare
     factors = [node.args[0]] * 2 if node.op == "^" and node.value == 2 else _factors(node)
     for cut in range(1, len(factors)):
-        yield _product(factors[:cut]), _product(factors[cut:])
+        yield product(factors[:cut]), product(factors[cut:])
 
 
 def _terms(node: Node) -> list[Node]:
@@ -149,7 +145,7 @@ def _commuted(node: Node) -> Iterator[Node]:
         pair = factors[at : at + 2]
         if SCALAR not in (pair[0].shape, pair[1].shape):
             with suppress(IllFormed):
-                yield _product([*factors[:at], *pair[::-1], *factors[at + 2 :]])
+                yield product([*factors[:at], *pair[::-1], *factors[at + 2 :]])
 
 
 def _cancelled(node: Node) -> Iterator[Node]:
@@ -159,7 +155,7 @@ def _cancelled(node: Node) -> Iterator[Node]:
         first, middle, last = factors[at : at + 3]
         if middle.op == "inv" and middle.args[0].args == (last, first):
             identity = Node("identity", shape=(OPEN, OPEN))
-            yield _product([*factors[:at], identity, *factors[at + 3 :]])
+            yield product([*factors[:at], identity, *factors[at + 3 :]])
 
 
 def _order_kept(node: Node) -> Iterator[Node]:
@@ -169,8 +165,8 @@ def _order_kept(node: Node) -> Iterator[Node]:
     if node.op == "inv" and len(factors) == 4:  # A′·X′X·A, where only X′X has an inverse
         each = [factors[:1], factors[1:3], factors[3:]]
     if len(each) > 1 and node.shape != SCALAR:
-        parts = [_product(group) for group in each]
-        yield _product(
+        parts = [product(group) for group in each]
+        yield product(
             [transpose(p) if node.op == "'" else _of(node, square(p, "an inverse")) for p in parts]
         )
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ..examples.example import Example
 from ..kernel import Fact
-from ..kernel.errors import IllFormed, Misshapen
+from ..kernel.errors import IllFormed
 from ..kernel.tree import Statement
 from ..setting import FALSE, VERIFIED
+from ..syntax.errors import Misshapen
 from .established import Result
 from .fallacies import Fallacy
 from .grounds import Ground

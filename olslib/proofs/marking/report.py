@@ -9,11 +9,11 @@ from ..display import highlights
 from ..display.report import report_html
 from ..examples.example import Example
 from ..kernel import assume, rules
-from ..kernel.errors import Misshapen
 from ..kernel.tree import Node, Statement
 from ..setting import FALSE, ILL_FORMED, UNVERIFIED, VERIFIED
 from ..syntax.abbreviations import scope_for_proof
 from ..syntax.declarations import Declarations
+from ..syntax.errors import Misshapen
 from ..syntax.latex import statement_latex
 from ..syntax.script import Step, read_script
 from .advice import advice, listed

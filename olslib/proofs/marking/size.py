@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..kernel import Fact, rules
-from ..kernel.tree import Node, Statement, is_zero, summands
+from ..kernel.tree import Node, Statement, is_zero
+from ..syntax.shapes import summands
 from .grounds import Ground, Grounds, is_definition, work
 
 _LEAP = 0.74  # of the goal's work

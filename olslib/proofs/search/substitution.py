@@ -82,7 +82,7 @@ class Substitution:
 
     def behind(self, goal: Statement, steps: list[Lemma]) -> list[Lemma]:
         """The substitutions that bear on a goal and on the steps towards it."""
-        names, found = _names([goal]) | _names_in(steps), set()
+        names, found = _names([goal]) | _names_in(steps), set[Lemma]()
         while new := {step for name, step in self.steps if name in names} - found:
             found |= new
             names |= _names_in(steps_to(new))

@@ -108,9 +108,8 @@ class Terms:
             return partial(self._average, atom)
         if atom.kind == "tr":
             turn = next(filter(self._word, algebra.rotations(atom.body[1])), None)
-            return turn and (
-                lambda: by(Probability.averaged, self.bound(((), turn)), turn[0].shape[0])
-            )
+            if turn:
+                return lambda: by(Probability.averaged, self.bound(((), turn)), turn[0].shape[0])
         if atom.kind in ("inv", "recip") and (bound := self.positive(atom.args[0])):
             return lambda: by(
                 Inference.inverted, by(Inference.strictly, bound, algebra.divisor(atom.args[0]))

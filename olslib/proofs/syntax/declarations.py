@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 
 from ..kernel import rules
-from ..kernel.errors import IllFormed, TheoremError
+from ..kernel.errors import IllFormed
 from ..kernel.tree import SCALAR, Index, Statement, Symbol
+from .errors import TheoremError
 from .events import binary_by, possible
 from .latex import statement_latex
 from .reader import define, read_statements

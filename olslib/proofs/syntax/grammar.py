@@ -6,7 +6,8 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from ..kernel.errors import MAX_LINE, MAX_NESTING, IllFormed
+from ..kernel.errors import IllFormed
+from .errors import MAX_LINE, MAX_NESTING
 
 GRAMMAR = r"""
 start: chain ("," chain)*
@@ -82,12 +83,12 @@ def parse(text: str, split: Splitter) -> Tree:
         return parser.feed_eof()
     except UnexpectedCharacters as error:
         place = error.pos_in_stream or 0
-        raise IllFormed(f"Cannot read '{text[place]}' here.", place) from None
+        raise IllFormed(f"Cannot read '{text[place]}' here.") from None
     except UnexpectedToken as error:
         if error.token.type == "$END":
-            raise IllFormed("The line ends too soon.", len(text.rstrip())) from None
+            raise IllFormed("The line ends too soon.") from None
         hint = " For an absolute value write abs(...)." if error.token == "|" else ""
-        raise IllFormed(f"Unexpected '{error.token}'.{hint}", error.token.start_pos) from None
+        raise IllFormed(f"Unexpected '{error.token}'.{hint}") from None
 
 
 def _tokens(typed: Iterator[Token], text: str, split: Splitter) -> Iterator[Token]:
@@ -124,8 +125,8 @@ def _check_brackets(text: str) -> None:
         if bracket[0] in "([{":
             opened.append(bracket)
         elif not opened or opened.pop()[0] + bracket[0] not in ("()", "[]", "{}"):
-            raise IllFormed(f"This '{bracket[0]}' closes no matching bracket.", bracket.start())
+            raise IllFormed(f"This '{bracket[0]}' closes no matching bracket.")
         if len(opened) > MAX_NESTING:
-            raise IllFormed(f"Brackets may nest {MAX_NESTING} deep at most.", bracket.start())
+            raise IllFormed(f"Brackets may nest {MAX_NESTING} deep at most.")
     if opened:
-        raise IllFormed(f"This '{opened[-1][0]}' is never closed.", opened[-1].start())
+        raise IllFormed(f"This '{opened[-1][0]}' is never closed.")

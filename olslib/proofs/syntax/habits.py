@@ -2,7 +2,8 @@
 
 import re
 
-from ..kernel.errors import MAX_LINE, IllFormed
+from ..kernel.errors import IllFormed
+from .errors import MAX_LINE
 from .keyboard import typed
 
 SUM = r"(?:Σ|∑|(?<![A-Za-z])[sS]um)"

@@ -8,7 +8,7 @@ wide space, which may part one formula from the next.
 import re
 from dataclasses import dataclass
 
-from ..kernel.errors import MAX_NESTING
+from .errors import MAX_NESTING
 
 GAP = "\t"
 _TOKEN = re.compile(

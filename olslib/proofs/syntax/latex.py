@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from ..kernel.tree import SCALAR, Index, Node, Statement, summands
+from ..kernel.tree import SCALAR, Index, Node, Statement
+from .shapes import summands
 from .spelling import GREEK, spell
 
 RELATIONS = {"=": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq", ">": ">", "<": "<"}

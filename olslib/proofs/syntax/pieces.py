@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ..kernel.errors import MAX_NESTING
+from .errors import MAX_NESTING
 from .keyboard import GAP
 
 _TOKEN = re.compile(

@@ -9,9 +9,10 @@ from typing import Any
 from lark import Token, Tree
 
 from ..kernel.derivative import derivative
-from ..kernel.errors import MAX_DEPTH, MAX_EXPONENT, IllFormed, UnsizedIdentity
-from ..kernel.tree import MOMENTS, OPEN, SCALAR, Index, Node, Statement, number
+from ..kernel.errors import IllFormed
+from ..kernel.tree import MAX_DEPTH, MOMENTS, OPEN, SCALAR, Index, Node, Statement, number
 from . import events, shapes
+from .errors import MAX_EXPONENT, UnsizedIdentity
 from .grammar import parse
 from .habits import respelled
 from .scope import Macro, Scope
@@ -67,7 +68,7 @@ def define(text: str, scope: Scope) -> Statement:
         raise IllFormed("Write an abbreviation as: let name = expression.")
     name, indices = scope.subscripted(plain(match[1]))
     scope.claim(name)
-    body = " " * match.start(3) + match[3]  # padded, so that an error's column is right
+    body = match[3]
     value = read_expression(body, scope)
     if match[2] is None:
         indices = indices or tuple(scope.own_indices(value))
@@ -106,7 +107,7 @@ class _Reader:
             found = self.scope.lookup(name)
             letters = "".join(i.letter for i in self.scope.own_indices(found[0])) if found else ""
             message = f"{name} needs its index here, as in {name}_{letters}."
-            raise IllFormed(message, name.start_pos)
+            raise IllFormed(message)
         return nodes, [RELATIONS.get(sign, str(sign)) for sign in tree.children[1::2]]
 
     def statements(self, tree: Any) -> list[Statement]:
@@ -153,9 +154,7 @@ class _Reader:
         whole = [node.op == "symbol" for node in nodes if node.free]
         if not all(whole) or len(whole) != len(reader.unindexed):
             example = "independent(u, X)" if name == "independent" else "E[u_i | X]"
-            raise IllFormed(
-                f"Name a whole sample here, without an index: {example}.", name.start_pos
-            )
+            raise IllFormed(f"Name a whole sample here, without an index: {example}.")
         return nodes
 
     def events(self, trees: list[Any]) -> list[Node]:
@@ -168,9 +167,7 @@ class _Reader:
         ]
 
     def event(self, _left: Tree, sign: Token, _right: Tree) -> Node:
-        raise IllFormed(
-            f"Unexpected '{sign}'. An event goes after a bar, or in P(...).", sign.start_pos
-        )
+        raise IllFormed(f"Unexpected '{sign}'. An event goes after a bar, or in P(...).")
 
     def several(self, *_trees: Tree) -> Node:
         raise IllFormed("Unexpected ','.")
@@ -191,7 +188,7 @@ class _Reader:
 
     def add(self, left: Tree, sign: Token, right: Tree) -> Node:
         op = "+" if sign.type == "PLUS" else "-"
-        return shapes.add(self.read(left), self.read(right), op, sign.start_pos)
+        return shapes.add(self.read(left), self.read(right), op)
 
     def sign(self, sign: Token, operand: Tree) -> Node:
         node = self.read(operand)
@@ -199,7 +196,7 @@ class _Reader:
 
     def multiply(self, left: Tree, sign: Token, right: Tree) -> Node:
         if sign.type == "OVER":
-            return shapes.divide(self.read(left), self.read(right), sign.start_pos)
+            return shapes.divide(self.read(left), self.read(right))
         return self.juxtapose(left, right)
 
     def juxtapose(self, left: Tree, right: Tree) -> Node:
@@ -208,8 +205,7 @@ class _Reader:
             trees[0].data == "multiply" and trees[0].children[1].type == "TIMES"
         ):
             trees[:1] = trees[0].children[0], trees[0].children[-1]
-        columns = [next(tree.scan_values(lambda _: True)).start_pos for tree in trees]
-        return shapes.product([self.read(tree) for tree in trees], columns)
+        return shapes.product([self.read(tree) for tree in trees])
 
     def transpose(self, operand: Tree, _prime: Token) -> Node:
         return shapes.transpose(self.read(operand))
@@ -220,19 +216,19 @@ class _Reader:
 
     def power(self, base: Any, sign: Token, exponent: Tree) -> Node:
         if base.data == "power":
-            raise IllFormed("A power of a power needs brackets: (a^2)^3.", sign.start_pos)
+            raise IllFormed("A power of a power needs brackets: (a^2)^3.")
         return self.raised(base, _constant(self.read(exponent), sign), sign)
 
     def raised(self, base: Any, exponent: Fraction, sign: Token) -> Node:
-        node = shapes.square(self.read(base), "powers", sign.start_pos)
+        node = shapes.square(self.read(base), "powers")
         if exponent.denominator > 2 or abs(exponent) > MAX_EXPONENT:
             message = f"An exponent must be a whole number or a half, up to {MAX_EXPONENT}."
-            raise IllFormed(message, sign.start_pos)
+            raise IllFormed(message)
         if exponent.denominator == 2:
-            node = Node("sqrt", (shapes.scalar(node, "A root", sign.start_pos),))
+            node = Node("sqrt", (shapes.scalar(node, "A root"),))
             exponent *= 2
         if exponent < 0:
-            node = Node("inv", (node,), node.shape, column=sign.start_pos)
+            node = Node("inv", (node,), node.shape)
         return node if abs(exponent) == 1 else Node("^", (node,), node.shape, value=abs(exponent))
 
     def arguments(
@@ -241,14 +237,14 @@ class _Reader:
         args = [self.read(child) for child in inside.children[0].children]
         if count is not None and len(args) != count:
             wanted = "one argument" if count == 1 else f"{count} arguments"
-            raise IllFormed(f"{name} takes {wanted}, not {len(args)}.", name.start_pos)
+            raise IllFormed(f"{name} takes {wanted}, not {len(args)}.")
         if len(inside.children) == 1:
             return args, ()
         conditions = [tree for tree in inside.children[1].children if tree.data != "event"]
         has_event = len(conditions) < len(inside.children[1].children)
         allowed = ("E", "uncorrelated", *MOMENTS) if conditions else ("E", "mean", *MOMENTS)
         if name.partition("_")[0] not in allowed or (has_event and name == "uncorrelated"):
-            raise IllFormed(f"{name} cannot be conditional on this.", name.start_pos)
+            raise IllFormed(f"{name} cannot be conditional on this.")
         return args, self.whole(conditions, name)
 
     def call(self, name: Token, inside: Any) -> Node:
@@ -269,7 +265,7 @@ class _Reader:
     def probability(self, name: Token, listed: list[Any], conditions: list[Any]) -> Node:
         pending, wanted = len(self.unindexed), self.events(listed)
         if len(wanted) < len(listed):
-            raise IllFormed("P takes events, as in P(D=1, Z=0).", name.start_pos)
+            raise IllFormed("P takes events, as in P(D=1, Z=0).")
         within, given = (
             self.events(conditions),
             self.whole([t for t in conditions if t.data != "event"], name),
@@ -280,9 +276,8 @@ class _Reader:
         return events.probability(wanted, within, Node("mean", index=self.bound(wanted, name)))
 
     def built_in(self, name: Token, inside: Tree) -> Node:
-        column = name.start_pos
         if name in _PREDICATES:
-            raise IllFormed(f"{name}(...) is a statement, not a value.", column)
+            raise IllFormed(f"{name}(...) is a statement, not a value.")
         op, indices = self.scope.subscripted(str(name))
         pending = len(self.unindexed)
         args, given = self.arguments(name, inside, 2 if op in ("cov", "corr", "diff") else 1)
@@ -296,54 +291,50 @@ class _Reader:
             return self.moment(name, args, given, pending)
         if op == "E":
             if not any(symbol.sources for symbol in self.scope.symbols):
-                raise IllFormed("Nothing here is random. For an average write mean(...).", column)
+                raise IllFormed("Nothing here is random. For an average write mean(...).")
             return Node("E", (first,), first.shape, given=given)
         if op == "diff":
             return derivative(first, args[1])
         if op == "plim":
-            return Node(op, (first,), first.shape, column=column)
+            return Node(op, (first,), first.shape)
         if op == "transpose":
             return shapes.transpose(first)
         if op == "inv":
-            return Node(
-                op, (shapes.square(first, "an inverse", column),), first.shape, column=column
-            )
+            return Node(op, (shapes.square(first, "an inverse"),), first.shape)
         if op == "tr":
             if OPEN in first.shape and not self.scope.traced_size:
-                raise UnsizedIdentity(
-                    "Say which identity matrix this is, as in I_n or I_k.", column
-                )
+                raise UnsizedIdentity("Say which identity matrix this is, as in I_n or I_k.")
             first = shapes.sized(first, self.scope.traced_size)
-            return Node(op, (shapes.square(first, "a trace", column),))
-        return Node(op, (shapes.scalar(first, op, column),), column=column)
+            return Node(op, (shapes.square(first, "a trace"),))
+        return Node(op, (shapes.scalar(first, op),))
 
     def bound(self, args: list[Node], name: Token) -> Index:
         """The index that a sum runs over, when the sum does not name it."""
         free = frozenset().union(*(arg.free for arg in args))
         if len(free) > 1:
-            raise IllFormed("Say which index this runs over, as in sum_j(...).", name.start_pos)
+            raise IllFormed("Say which index this runs over, as in sum_j(...).")
         if not self.scope.indices:
-            raise IllFormed(f"{name} needs a sample, and there is none here.", name.start_pos)
+            raise IllFormed(f"{name} needs a sample, and there is none here.")
         return next(iter(free or self.scope.indices.values()))
 
     def moment(self, name: Token, args: list[Node], given: tuple[Node, ...], pending: int) -> Node:
         random = any(symbol.sources for symbol in self.scope.symbols)
         of_sample = len(self.unindexed) > pending or not random
         if of_sample and given:
-            raise IllFormed(f"A sample {name} cannot be conditional.", name.start_pos)
+            raise IllFormed(f"A sample {name} cannot be conditional.")
         del self.unindexed[pending:]
         for arg in args:
             if name in ("sd", "corr") or arg.shape[1] != "1":
-                shapes.scalar(arg, name, name.start_pos)
+                shapes.scalar(arg, name)
         index = self.bound(args, name) if of_sample else None
         shape = (args[0].shape[0], args[-1].shape[0])
-        return Node(str(name), tuple(args), shape, index=index, given=given, column=name.start_pos)
+        return Node(str(name), tuple(args), shape, index=index, given=given)
 
     def apply(self, name: Token, inside: Tree) -> Node:
         macro = self.scope.functions[name]
         args, _ = self.arguments(name, inside, len(macro.parameters) if macro else None)
         if macro is None:
-            numbers = tuple(shapes.scalar(arg, name, name.start_pos) for arg in args)
+            numbers = tuple(shapes.scalar(arg, name) for arg in args)
             return Node("apply", numbers, name=str(name))
         reader = _Reader(macro.scope.binding(macro.parameters, args), self.depth + 10)
         value = reader.read(macro.body)
@@ -356,5 +347,5 @@ def _constant(node: Node, sign: Token) -> Fraction:
     if node.op == "/" and (bottom := _constant(node.args[1], sign)):
         return _constant(node.args[0], sign) / bottom
     if node.op != "number":
-        raise IllFormed("An exponent must be a number, such as 2 or -1.", sign.start_pos)
+        raise IllFormed("An exponent must be a number, such as 2 or -1.")
     return node.value

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ..kernel.errors import IllFormed, UnsizedIdentity
+from ..kernel.errors import IllFormed
 from ..kernel.tree import Node
+from .errors import UnsizedIdentity
 from .habits import SUM
 from .reader import read_expression
 from .scope import Scope

@@ -184,7 +184,7 @@ class Scope:
             return [Token.new_borrow_pos("SIGMA", function, token)]
         pieces = self._pieces(name, after.lstrip().startswith(_OPENING), {})
         if pieces is None:
-            raise IllFormed(self._unknown(name), token.start_pos)
+            raise IllFormed(self._unknown(name))
         return [Token.new_borrow_pos(kind, text, token) for kind, text in pieces]
 
     def is_product(self, name: str) -> bool:

@@ -9,10 +9,11 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ..kernel.errors import MAX_STEPS, MAX_TEXT, IllFormed, Misshapen
+from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement
 from . import prose
 from .abbreviations import Abbreviations
+from .errors import MAX_STEPS, MAX_TEXT, Misshapen
 from .keyboard import typed
 from .reader import RELATIONS
 from .readings import readings

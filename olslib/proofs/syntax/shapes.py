@@ -2,14 +2,21 @@
 
 from dataclasses import replace
 
-from ..kernel.errors import Misshapen
 from ..kernel.tree import OPEN, SCALAR, Node, Shape, Statement, is_zero, number
+from .errors import Misshapen
 
 
 def describe(shape: Shape) -> str:
     if shape == SCALAR:
         return "a number"
     return "a square matrix" if OPEN in shape else f"{shape[0]}×{shape[1]}"
+
+
+def summands(node: Node) -> list[Node]:
+    """The terms of a sum as it is written, without their signs."""
+    if node.op not in ("+", "-"):
+        return [node]
+    return [term for arg in node.args for term in summands(arg)]
 
 
 def sized(node: Node, size: str) -> Node:
@@ -19,13 +26,13 @@ def sized(node: Node, size: str) -> Node:
     return replace(node, shape=(size, size), args=tuple(sized(arg, size) for arg in node.args))
 
 
-def matched(left: Node, right: Node, verb: str, column: int | None = None) -> tuple[Node, Node]:
+def matched(left: Node, right: Node, verb: str) -> tuple[Node, Node]:
     """Give both one shape. A 0 takes any shape, and I any square one."""
     left = _fitted(left, right)
     right = _fitted(right, left)
     if left.shape != right.shape:
         shapes = f"{describe(left.shape)} and {describe(right.shape)}"
-        raise Misshapen(f"Cannot {verb} {shapes}: the shapes differ.", column)
+        raise Misshapen(f"Cannot {verb} {shapes}: the shapes differ.")
     return left, right
 
 
@@ -47,23 +54,23 @@ def _vanishes(node: Node) -> bool:
     return is_zero(node)
 
 
-def add(left: Node, right: Node, op: str = "+", column: int | None = None) -> Node:
-    left, right = matched(left, right, "add" if op == "+" else "subtract", column)
-    return Node(op, (left, right), left.shape, column=column)
+def add(left: Node, right: Node, op: str = "+") -> Node:
+    left, right = matched(left, right, "add" if op == "+" else "subtract")
+    return Node(op, (left, right), left.shape)
 
 
-def times(left: Node, right: Node, column: int | None = None) -> Node:
+def times(left: Node, right: Node) -> Node:
     if SCALAR in (left.shape, right.shape):
         shape = right.shape if left.shape == SCALAR else left.shape
-        return Node("*", (left, right), shape, column=column)
+        return Node("*", (left, right), shape)
     left, right = sized(left, right.shape[0]), sized(right, left.shape[1])
     if left.shape[1] != right.shape[0]:
         shapes = f"{describe(left.shape)} by {describe(right.shape)}"
-        raise Misshapen(f"Cannot multiply {shapes}. Is a transpose missing?", column)
-    return Node("*", (left, right), (left.shape[0], right.shape[1]), column=column)
+        raise Misshapen(f"Cannot multiply {shapes}. Is a transpose missing?")
+    return Node("*", (left, right), (left.shape[0], right.shape[1]))
 
 
-def product(factors: list[Node], columns: list[int]) -> Node:
+def product(factors: list[Node]) -> Node:
     """Multiply from the left, except that in `A u'u` the number u'u is formed first."""
     result = factors[0]
     for at in range(1, len(factors)):
@@ -75,18 +82,16 @@ def product(factors: list[Node], columns: list[int]) -> Node:
                 if factors[end].shape[1] == "1" != factors[end].shape[0]
             )
             if (end := next(ends, None)) is not None:
-                closed = product(factors[at : end + 1], columns[at:])
-                return product(
-                    [result, closed, *factors[end + 1 :]], [0, columns[at], *columns[end + 1 :]]
-                )
-        result = times(result, factor, columns[at])
+                closed = product(factors[at : end + 1])
+                return product([result, closed, *factors[end + 1 :]])
+        result = times(result, factor)
     return result
 
 
-def divide(top: Node, bottom: Node, column: int | None = None) -> Node:
+def divide(top: Node, bottom: Node) -> Node:
     if bottom.shape != SCALAR:
-        raise Misshapen("Cannot divide by a matrix. Multiply by inv(...) instead.", column)
-    return Node("/", (top, bottom), top.shape, column=column)
+        raise Misshapen("Cannot divide by a matrix. Multiply by inv(...) instead.")
+    return Node("/", (top, bottom), top.shape)
 
 
 def negate(node: Node) -> Node:
@@ -97,25 +102,25 @@ def transpose(node: Node) -> Node:
     return Node("'", (node,), (node.shape[1], node.shape[0]))
 
 
-def square(node: Node, what: str, column: int | None = None) -> Node:
+def square(node: Node, what: str) -> Node:
     if node.shape[0] != node.shape[1]:
         shape = describe(node.shape)
-        raise Misshapen(f"Only a square matrix has {what}, and this one is {shape}.", column)
+        raise Misshapen(f"Only a square matrix has {what}, and this one is {shape}.")
     return node
 
 
-def scalar(node: Node, what: str, column: int | None = None) -> Node:
+def scalar(node: Node, what: str) -> Node:
     if node.shape != SCALAR:
-        raise Misshapen(f"{what} needs a number, and this is {describe(node.shape)}.", column)
+        raise Misshapen(f"{what} needs a number, and this is {describe(node.shape)}.")
     return node
 
 
-def relate(left: Node, relation: str, right: Node, column: int | None = None) -> Statement:
-    left, right = matched(left, right, "compare", column)
+def relate(left: Node, relation: str, right: Node) -> Statement:
+    left, right = matched(left, right, "compare")
     if OPEN in left.shape:
         left, right = sized(left, "n"), sized(right, "n")
     statement = Statement(left, relation, right)
     if statement.is_order and left.shape[0] != left.shape[1]:
         message = f"{relation} compares numbers or square matrices, not {describe(left.shape)}."
-        raise Misshapen(message, column)
+        raise Misshapen(message)
     return statement

@@ -32,7 +32,7 @@ from .equations import Equations
 from .guesses import completions, variances
 from .instances import events
 from .lemmas import UNITY, Lemma, deferred, negated, nested_atoms
-from .span import in_cone, weight
+from .span import Reduced, in_cone, weight
 from .terms import Terms, lone_atom
 
 _ANCHORS = 3
@@ -145,7 +145,19 @@ class Bounds:
 
     def _adds_up(self, target: Poly, strict: bool, bounds: list[Lemma]) -> Lemma | None:
         columns = self._columns(target, bounds)
-        goal, *reduced = self.equations.simplest([target, *(bound.poly for bound in columns)])
+        reduced = self.equations.simplest([target, *(bound.poly for bound in columns)])
+        return self._weighed(target, strict, columns, *reduced)
+
+    def directly(self, target: Poly, strict: bool) -> Lemma | None:
+        """By adding up the facts just as they stand."""
+        columns, reduce = [UNITY, *self.given], self.equations.span.reduce
+        return self._weighed(
+            target, strict, columns, reduce(target), *(reduce(b.poly) for b in columns)
+        )
+
+    def _weighed(
+        self, target: Poly, strict: bool, columns: list[Lemma], goal: Reduced, *reduced: Reduced
+    ) -> Lemma | None:
         wanted, parts = goal.rest, [each.rest for each in reduced]
         if strict:  # some multiple of the target must contain one unit of something positive
             marked = zip(parts, columns, strict=True)

@@ -96,7 +96,9 @@ class Equations:
     def zero(self, poly: Poly) -> Lemma | None:
         """That the polynomial is zero, if this can be shown."""
         top = self.algebra.numerator(poly)
-        rest, weights = self.simplest([top])[0] if top else Reduced({}, {})
+        rest, weights = self.span.reduce(top)
+        if rest:
+            rest, weights = self.simplest([top])[0]
         return (
             self._by_cases(poly)
             if rest

@@ -123,7 +123,7 @@ class _Search:
         """Try a few facts that look like the goal, and then all, for a share of the budget."""
         facts = list(self.facts)
         equations = [fact for fact in facts if fact.relation == "="]
-        if len(equations) > 3 * _FEW:
+        if goal.relation == "=" and len(equations) > 3 * _FEW:
             likeliest = sorted(equations, key=lambda fact: _likeness(fact, goal), reverse=True)
             for count in (1, _FEW, 2 * _FEW):
                 few = [fact for fact in facts if fact not in likeliest[count:]]

@@ -29,6 +29,8 @@ class Relations(Signs):
         gap = self.form(goal.difference)
         if goal.relation == "=" and not self.algebra.numerator(gap):
             return self.equations.zero(gap)
+        if goal.is_order and self.lean and (found := self.bounds.directly(gap, goal.strict)):
+            return found
         roots = self._learn_roots(goal)
         found = (
             (self.equal(goal) or self._squeezed(gap, goal))
@@ -144,9 +146,12 @@ class Relations(Signs):
             sign = self.definite(side) if sign and sign.value == wanted and goal.strict else sign
             if sign and sign.value == wanted:
                 return sign.bound
-        if not goal.strict and (zero := self.equal(goal)):
+        gap = self.form(goal.difference)
+        if not goal.strict and (
+            zero := self.equations.zero(gap) if self.lean else self.equal(goal)
+        ):
             return zero
-        gap, extra = self.form(goal.difference), list(self._shown(goal))
+        extra = list(self._shown(goal))
         if found := self.bounds.shows(gap, goal.strict, extra) or self._by_inverting(goal):
             return found
         for rule, guess in ((rules.CLASSICAL, self._classical), (rules.INSIGHT, self._completed)):
@@ -159,7 +164,8 @@ class Relations(Signs):
     def _shown(self, goal: Statement) -> Iterator[Lemma]:
         """Bounds on the parts that are written in the goal and the facts."""
         plain = ("number", "symbol", "+", "-", "neg", "let", "list")
-        shown = [node for node in self.equations.nodes if node.op not in plain]
+        nodes = dict.fromkeys(goal.walk()) if self.lean else self.equations.nodes
+        shown = [node for node in nodes if node.op not in plain]
         for node in shown:
             if node.shape in (SCALAR, goal.left.shape) and (sign := self.evident_sign(node)):
                 rank = goal.strict and self.invertible(node)

@@ -16,7 +16,9 @@ from sympy.stats.rv import RandomSymbol
 
 from benchmarks.timing import heading, row
 from olslib.proofs import theorem
+from olslib.proofs.kernel import certificate
 from olslib.proofs.search import prover
+from olslib.proofs.theorem import _marked
 
 Steps = list[sympy.Basic]
 
@@ -119,7 +121,8 @@ def milliseconds(work: Callable[..., object], argument: object, repeats: int) ->
     times = []
     for _ in range(repeats):
         clear_cache()
-        prover.attempt.cache_clear()
+        for cached in (prover.attempt, certificate._parts, _marked):
+            cached.cache_clear()
         start = time.process_time()
         work(argument)
         times.append(1000 * (time.process_time() - start))

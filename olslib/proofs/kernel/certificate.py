@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -33,26 +33,19 @@ class Replay:
         self, goal: Statement, known: list[Statement], allowed: frozenset[str], budget: Budget
     ) -> None:
         self.algebra = Probability(allowed, budget)
-        self.met = {*known, *(need for fact in known for need, _ in needs_of(fact))}
+        self.met = set(known).union(*(_parts(fact)[2] for fact in known))
         self.premises: dict[Statement, None] = {}
         self.claims: dict[Step, Claim] = {}
         self.atoms: dict[str, Atom] = {}  # those known to have a value
         self.not_zero: set[Atom] = set()
         self.conditions: dict[frozenset, frozenset] = {frozenset(): frozenset()}
-        self.nodes = dict.fromkeys(node for own in (goal, *known) for node in own.walk())
-        self.names = {"1": _size("1"), **dict(_meanings(self.nodes))}
+        self.nodes = [node for own in (goal, *known) for node in _parts(own)[0]]
+        self.names = dict(pair for own in (goal, *known) for pair in _parts(own)[1])
         self._admit(goal, *known)
 
     def _admit(self, *statements: Statement) -> None:
-        """Refuse what has ill-fitting shapes or strange symbols, or may have no value."""
-        nodes = dict.fromkeys(node for statement in statements for node in statement.walk())
-        require(all(self.names.get(name) == thing for name, thing in _meanings(nodes)))
-        require(all(need in self.met for own in statements for need, _ in needs_of(own)))
-        require(all(own.left.shape == own.right.shape for own in statements))
-        derived: set[Node] = set()  # a second derivative has a first one inside it
-        for node in nodes:
-            require(node in derived or _is_well_formed(node))
-            derived.update(node.args[2].walk() if node.op == "diff" else ())
+        for _, names, needs in map(_parts, statements):  # no strange symbol, and nothing undefined
+            require(names <= self.names.items() and needs <= self.met)
 
     def run(self, step: Step) -> Claim:
         require(step.rule in RULES)
@@ -121,6 +114,17 @@ class Replay:
                 self.atoms[way] = way
                 for arg in way.args:
                     self._learn(arg)
+
+
+@lru_cache(maxsize=512)
+def _parts(statement: Statement) -> tuple[list[Node], set[tuple[str, object]], set[Statement]]:
+    """The nodes, names and needs of a statement, if its shapes fit."""
+    nodes, derived = list(dict.fromkeys(statement.walk())), set[Node]()
+    require(statement.left.shape == statement.right.shape)
+    for node in nodes:  # a second derivative has a first one inside it, which the kernel made
+        require(node in derived or _is_well_formed(node))
+        derived.update(node.args[2].walk() if node.op == "diff" else ())
+    return nodes, {("1", _size("1")), *_meanings(nodes)}, {n for n, _ in needs_of(statement)}
 
 
 def _meanings(nodes: Iterable[Node]) -> Iterable[tuple[str, object]]:

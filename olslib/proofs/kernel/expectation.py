@@ -15,10 +15,8 @@ Given = frozenset[str]
 
 def is_known(source: str, given: Given) -> bool:
     """Whether an atom, or a random symbol's name, is fixed by what is given."""
-    if source in given:
-        return True
-    if not isinstance(source, Atom) or source in source.sources:
-        return False
+    if source in given or not isinstance(source, Atom) or source in source.sources:
+        return source in given
     named = source.kind in ("symbol", "binary") and source.name in given
     return named or all(is_known(inner, given) for inner in source.sources)
 

@@ -14,6 +14,7 @@ from autograder.errors import CourseError
 from tests.engine.notebooks import (
     answer,
     computing,
+    given,
     graded,
     printed,
     problems,
@@ -58,6 +59,10 @@ def test_waiting_for_a_busy_core_is_charged_to_neither_process():
     with ThreadPoolExecutor(6) as threads:
         everyone = list(threads.map(lambda _: run(*cells, cell_seconds=0.6), range(6)))
     assert [(scores(runs), problems(runs)) for runs in everyone] == [([1], {})] * 6
+
+
+def test_a_given_cell_is_not_charged_twice_for_running_in_both_processes():
+    assert problems(run(given(computing(0.7)), cell_seconds=1)) == {}
 
 
 def test_code_may_sleep_for_longer_than_it_may_compute():

@@ -108,6 +108,7 @@ class Judge:
         stuck = False
         if not again:
             self.set_up(step)
+            self.report("begin", position)  # each process has the cell's whole time
         if step.student_source.strip() and position not in self.job.fatal:
             with suppress(Exception, KeyboardInterrupt, SystemExit, Stopped):
                 source = step.student_source

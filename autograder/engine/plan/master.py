@@ -102,7 +102,8 @@ class Reader:
                 widget and line.node.decorator_list
             )
             touched = line.binds if defines else line.binds | line.changes
-            if defines or not (widget or plot or line.reads & self.answers):
+            timed = "_magic('timeit'" in ast.unparse(line.node)  # too slow to do twice
+            if defines or not (widget or plot or timed or line.reads & self.answers):
                 for group in (self.answers, self.widgets, self.plots, theirs):
                     group -= line.binds
                 if not _only_shows(line):

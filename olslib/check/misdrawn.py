@@ -57,6 +57,10 @@ def _line(mark: Line, drawn: Drawn, restyled: Drawn, frame: Frame) -> Faults:
             yield "wrong intercept", "The line has the right slope, at the wrong height."
         elif np.allclose(x, mark.intercept + mark.slope * y):
             yield "axes swapped", "In the line, x and y have changed places."
+        elif not np.allclose(y, np.polyval(np.polyfit(x, y, 1), x)):
+            yield "line not straight", "That line is not straight. Draw the fitted values."
+        elif not np.isclose(np.polyfit(x, y, 1)[0], mark.slope):
+            yield "wrong slope", "The line has the wrong slope. What is regressed on what?"
 
 
 def _curve(mark: Curve, drawn: Drawn, restyled: Drawn, frame: Frame) -> Faults:
@@ -81,6 +85,8 @@ def _one_axis(mark: Points | Curve, x: np.ndarray, y: np.ndarray) -> Faults:
     )
     if across and up:
         yield "pairs broken", "Each x is drawn with another row's y. Was only one of them sorted?"
+    elif across and np.allclose(np.sort(-y), np.sort(mark.y)):
+        yield "wrong sign", "It is upside down. Is a subtraction the wrong way round?"
     elif across:
         yield "wrong values up", "The horizontal axis has the right values, but the vertical not."
     elif up:

@@ -1,6 +1,8 @@
 """Check a function that draws, by the data that it draws and not by how."""
 
+import math
 import sys
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -11,10 +13,10 @@ from olslib.check.drawn import Drawn
 from olslib.check.finding import Finding, Mistake, marked, right, wrong
 from olslib.check.inputs import Cases, Maker
 from olslib.check.key import Key
-from olslib.check.marks import MARKS, Mark, frame_of
+from olslib.check.marks import MARKS, Histogram, Mark, frame_of
 from olslib.check.score import Score, conclude
 
-CASES = 3  # figures are slow to make
+RELEASED_CASES, UNSEEN_CASES = 3, 1  # figures are slow to make
 UNLABELLED_CREDIT = 0.75
 
 
@@ -35,16 +37,17 @@ def plot(
     """
     notebook = sys._getframe(1).f_globals
 
-    def key_for(cases: Cases) -> Key:
-        cases = dict(list(cases.items())[:: -(-len(cases) // CASES)])
+    def key_for(cases: Cases, count: int) -> Key:
+        cases = dict(list(cases.items())[:: math.ceil(len(cases) / count)])
         expected = {label: _numbers(reference(*arguments)) for label, arguments in cases.items()}
         mistaken = key.results(mistakes, _numbers, cases)
         return Key(key.parameters(reference, cases), cases, expected, mistaken)
 
     def on_unseen() -> Finding:
-        return _judge(name, notebook, key_for(key.unseen_cases(name, cases, seed)), labelled, False)
+        unseen = dict(reversed(key.unseen_cases(name, cases, seed).items()))  # the largest first
+        return _judge(name, notebook, key_for(unseen, UNSEEN_CASES), labelled, False)
 
-    given = key_for(key.released_cases(cases))
+    given = key_for(key.released_cases(cases), RELEASED_CASES)
     finding = marked(_judge(name, notebook, given, labelled, True), on_unseen, points)
     score = conclude(name, finding, points, hints)
     return score.released_as("plot", lambda: {"numbers": given.numbers(), "labelled": labelled})
@@ -75,7 +78,7 @@ def _judge(
     calls = calling.run(student, list(key.cases.values()), (), released, draws=True)
     if refusal := calling.refusal(name, calls, ()):
         return refusal
-    with np.errstate(all="ignore"):
+    with warnings.catch_warnings(action="ignore"):  # nbgrader gives zero to a cell that warns
         findings = [
             calling.crash(name, call, f"the inputs “{case}”")
             if call["error"]
@@ -96,6 +99,10 @@ def _compare(name: str, panels: list[Drawn], key: Key, case: str, labelled: bool
     drawn = max(panels, key=lambda drawn: sum(mark.is_in(drawn, frame) for mark in marks))
     missing = [mark for mark in marks if not mark.is_in(drawn, frame)]
     credit = 1 - len(missing) / len(marks)
+    histograms = sum(isinstance(mark, Histogram) for mark in marks)
+    if histograms and len({bars.tobytes() for bars in drawn["bars"]}) > 2 * histograms:
+        advice = "It draws many histograms on top of each other. Is `plt.hist` inside a loop?"
+        return wrong("too many histograms", advice, credit=min(credit, 1 - 1 / len(marks)))
     unlabelled = labelled and not all(label.strip() for label in drawn["labels"])
     credit *= UNLABELLED_CREDIT if unlabelled else 1
     if not missing:
@@ -104,14 +111,13 @@ def _compare(name: str, panels: list[Drawn], key: Key, case: str, labelled: bool
             return wrong("axes not labelled", advice, credit=credit)
         return right(f"`{name}` draws what was asked for.")
 
-    evidence = f"With the inputs “{case}”:"
     for mistake in key.mistakes:
         made = _marks(mistake.answer[case] or ())
         # A mistake that is right in this case explains nothing.
         differs = not all(any(_alike(mark, other) for other in marks) for mark in made)
         if differs and all(mark.is_in(drawn, frame_of([*made, *marks])) for mark in made):
-            return wrong(mistake.label, mistake.advice, evidence, credit)
-    return wrong(*misdrawn.fault(missing[0], drawn, panels, frame), evidence, credit)
+            return wrong(mistake.label, mistake.advice, credit=credit)
+    return wrong(*misdrawn.fault(missing[0], drawn, panels, frame), credit=credit)
 
 
 def _alike(mark: Mark, other: Mark) -> bool:

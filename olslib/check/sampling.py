@@ -1,6 +1,7 @@
 """Check a simulation by the samples that it draws, so that any order of drawing passes."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,9 +22,10 @@ class Stage(NamedTuple):
     level: float  # a p-value above this passes
 
 
-# Draws that look odd are followed by many more, and only those can fail. Two sets of arguments are
-# tried, so luck fails at most 2 right answers in 10,000,000.
-FIRST, SECOND = STAGES = Stage(1, 2, 0.05), Stage(5, 10, 1e-7)
+# Only a p-value below CERTAIN fails, and draws that merely look odd are followed by many more. With
+# two stages and two sets of arguments, luck fails at most 4 right answers in 10,000,000.
+CERTAIN = 1e-7
+FIRST, SECOND = STAGES = Stage(1, 2, 0.05), Stage(5, 10, CERTAIN)
 RECOGNISED = 1e-4  # a mistake is named if its p-value is above this
 SAMPLES_CREDIT = 0.5
 RECOMPUTED = 20  # repetitions whose estimate is worked out again
@@ -91,7 +93,8 @@ def samples(
         listed = {"models": list(given.models), "mistakes": list(given.mistakes)}
         return vars(given) | listed | {"arguments": dict(arguments)}
 
-    finding = marked(_judge(problem(arguments), notebook), on_unseen, points)
+    with warnings.catch_warnings(action="ignore"):  # nbgrader gives zero to a cell that warns
+        finding = marked(_judge(problem(arguments), notebook), on_unseen, points)
     return conclude(name, finding, points, hints).released_as("samples", numbers)
 
 
@@ -133,8 +136,8 @@ def _judge(
         parts, p = drawn, features.p_values(drawn, cuts, size)
         if p.min() > stage.level:
             break
-    else:
-        return _explain(problem, parts, p)
+        if p.min() <= CERTAIN:
+            return _explain(problem, parts, p)
     if estimator and not _are_estimates(parts, estimator):
         advice = "The samples are right, but each estimate must come from the sample in its row."
         return wrong("estimates not from the samples", advice, credit=SAMPLES_CREDIT)

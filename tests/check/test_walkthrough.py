@@ -12,7 +12,9 @@ def test_the_documented_problems_work():
     imports, function, function_test, theorem, proof, proof_test, _, bank, _ = blocks
     given = {"__name__": "__main__"}
     run(imports + theorem, given)
-    coding = Problem("reverse", function, "", given, [function_test], [function_test.partition("\n")[0]])
+    coding = Problem(
+        "reverse", function, "", given, [function_test], [function_test.partition("\n")[0]]
+    )
     answers = tomllib.loads(bank)["reverse"]
 
     assert mark(coding, function).score == mark(coding, answers["right"][0]["source"]).score == 5

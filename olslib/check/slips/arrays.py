@@ -34,6 +34,19 @@ def transpose(node: ast.AST, scope: Scope) -> Meant:
         yield code("a.T", a=node)
 
 
+def product(node: ast.AST, scope: Scope) -> Meant:
+    if scope.is_value(node, 1, 2):
+        for b in scope.variables:
+            if scope.is_value(b, 1, 2):
+                yield from (code(t, a=node, b=b) for t in ("b @ a", "b.T @ a", "a @ b"))
+
+
+def joining(node: ast.AST, scope: Scope) -> Meant:
+    match node:
+        case ast.BinOp(a, ast.Add(), b) if isinstance(a, ast.List) or isinstance(b, ast.List):
+            yield code("np.append(a, b)", a=a, b=b)
+
+
 def identity(node: ast.AST, scope: Scope) -> Meant:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
         a, b, op = node.left, node.right, node.op

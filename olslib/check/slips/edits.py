@@ -27,6 +27,7 @@ _NARROW = [
     ),
     Edit(arithmetic.loop, "loop ends or restarts", "What belongs inside the loop, and what not?"),
     Edit(arrays.size, "wrong size", "Which size is n, the rows, and which k, the columns?"),
+    Edit(arrays.joining, "added, not joined", "On arrays `+` adds. `np.append` joins."),
     Edit(arrays.logic, "logic on arrays", "Write `&`, `|` and `~`, and bracket each comparison."),
     Edit(statistical.weighting, "probabilities ignored", "Weight each outcome by its probability."),
     Edit(statistical.distribution, "normal for t", "Which distribution does the statistic have?"),
@@ -60,6 +61,7 @@ _BROAD = [
 _SLOW = [
     Edit(arithmetic.exchange, "variables confused", "Have two names changed places?"),
     Edit(arithmetic.lacking, "term missing", "A term or a factor is missing."),
+    Edit(arrays.product, "term missing", "A matrix or a vector is missing from a product."),
     Edit(arithmetic.factor, "term missing", "A count or a factor is missing."),
     Edit(statistical.transform, "wrong scale", "Is it a level, a log, a share or a per cent?"),
 ]

@@ -32,8 +32,9 @@ def test_wrong_answers_lose_marks_and_are_told_why(hw):
         assert marked.faults, entry["source"]
         assert marked.score < problem.points or not problem.points, entry["source"]
         assert all(fault.diagnosis and fault.status != "not attempted" for fault in marked.faults)
-        told = marked.mistakes[0] if marked.mistakes else None
-        assert told == entry.get("mistake"), (entry["source"], marked.faults)
+        if not entry["source"].startswith("%%proof"):  # tests/proofs pins what a proof is told
+            told = marked.mistakes[0] if marked.mistakes else None
+            assert told == entry.get("mistake"), (entry["source"], marked.faults)
 
 
 def test_nine_mistakes_in_ten_are_named(hw):

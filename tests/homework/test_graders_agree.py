@@ -83,7 +83,7 @@ def test_plain_nbgrader_releases_validates_and_grades_the_practice_set(tmp_path,
     assert failed == [
         problem.visible_tests[0].strip()
         for name, problem in harness.problems("hw00").items()
-        if harness.mark(problem, answers[name], visible=True).faults
+        if problem.points and harness.mark(problem, answers[name], visible=True).faults
     ]
 
     nbgrader("autograde", "hw00")

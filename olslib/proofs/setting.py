@@ -1,11 +1,13 @@
 """Symbols and facts together: what is defined, what is true and what is false among them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 from .examples import finder
-from .examples.example import Example
-from .examples.model import Model, letters_in
+from .examples.example import Example, parts_of
+from .examples.model import Model
+from .examples.shrinking import shrunk
 from .kernel import Fact, assume, rules
 from .kernel.errors import IllFormed
 from .kernel.operations import needs_of
@@ -88,7 +90,9 @@ class Setting:
                 return Verdict(VERIFIED, fact=fact)
             model = finder.counterexample(claim, statements, self.scope.symbols, effort, patience)
             if model:
-                example = self._example(model).showing(claim)
+                shown = parts_of(claim, self._declared)
+                smaller = partial(shrunk, model, claim, statements, self.scope.symbols, shown)
+                example = Example(smaller, shown, claim)
                 return Verdict(
                     FALSE, "This fails in an example that satisfies every hypothesis.", example
                 )
@@ -120,10 +124,13 @@ class Setting:
             yield self._example(model)
 
     def _example(self, model: Model) -> Example:
-        nodes = [node for node in self.scope.values.values() if node.symbol]
-        shown = [node for node in nodes if node.name in model.values or node.name in model.defined]
-        model.letters = list(dict.fromkeys(model.letters + letters_in(shown)))
-        return Example(replace(model, _memo={}), tuple(shown))
+        names = {*model.values, *model.defined}
+        return Example(lambda: model, [node for node in self._declared if node.name in names])
+
+    @property
+    def _declared(self) -> list[Node]:
+        nodes = self.scope.values.values()
+        return [node for node in nodes if node.symbol and not node.symbol.is_size]
 
 
 def is_condition(fact: Statement) -> bool:

@@ -42,7 +42,7 @@ def examples(
             kept *= drawing.is_large
             budget.left -= kept
             try:
-                repaired = _Repair(model, drawing, facts).run()
+                repaired = Repair(model, drawing, facts).run()
             finally:
                 budget.left += kept
             if repaired and drawing.respects_declarations(model):
@@ -65,7 +65,7 @@ def counterexample(
     return None
 
 
-class _Repair:
+class Repair:
     def __init__(self, model: Model, drawing: Drawing, facts: list[Statement]) -> None:
         self.model, self.drawing, self.facts = model, drawing, facts
         self.random = drawing.random

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -251,6 +252,18 @@ def test_it_is_typeset_as_it_was_written(hypotheses, text, shown):
 def test_a_theorem_that_cannot_be_set_is_refused(text, cause):
     with pytest.raises(TheoremError, match=re.escape(cause)):
         theorem(text)
+
+
+RESULTS = Path(__file__).with_name("causal_proofs.txt").read_text("utf-8").split("\n\n")[1:]
+
+
+@pytest.mark.parametrize("text", RESULTS, ids=lambda text: text.splitlines()[0][7:])
+def test_a_result_can_be_set_and_proved(text):
+    stated, proof = text.split("---\n")
+    report = theorem(stated).check(proof)
+    assert {line.status for line in report.lines} <= {"verified", "stated"}, report
+    assert report.complete, report
+    assert "<table" in theorem(stated)._repr_html_()
 
 
 def test_the_new_names_may_still_be_declared_as_something_else():

@@ -192,7 +192,7 @@ class Bounds:
         columns += [
             lifted for bound in matrices for lifted in self._sandwiched(bound, terms, inner)
         ]
-        columns += [multiple for bound in columns for multiple in self._multiples(bound, terms)]
+        columns += list(self._multiples(columns, terms))
         everything = dict.fromkeys(terms + [term for bound in columns for term in bound.poly])
         self.algebra.budget.spend(
             2 * len(everything) + sum(len(bound.poly) for bound in columns) // 2
@@ -203,23 +203,32 @@ class Bounds:
             distinct.setdefault((frozenset(bound.poly.items()), bound.strict), bound)
         return list(distinct.values())
 
-    def _multiples(self, bound: Lemma, terms: list[Term]) -> Iterator[Lemma]:
-        """The bound times each monomial, not negative, that makes a wanted term appear."""
-        self.algebra.budget.spend(1 + len(terms) * min(len(bound.poly), _ANCHORS) // 3)
-        # If the whole multiple is to cancel, its most complicated terms must: try only those.
-        heaviest = nlargest(_ANCHORS, bound.poly, key=weight)
-        pairs = ((wanted, own) for wanted in terms for own in heaviest if wanted[1] == own[1])
-        for factor in dict.fromkeys(merge(wanted[0], own[0], -1) for wanted, own in pairs):
-            defined = all(power > 0 or self.terms.is_not_zero(atom) for atom, power in factor)
-            wanted = not self.lean or all(atom.kind == "size" for atom, _ in factor)
-            if factor and wanted and defined and self.terms.plainly((factor, ())):
-                yield self.algebra.by(Inference.product, self.terms.bound((factor, ())), bound)
+    def _multiples(self, bounds: list[Lemma], terms: list[Term]) -> Iterator[Lemma]:
+        """Each bound times each monomial, not negative, that makes a wanted term appear."""
+        alike: dict[Term, list[Term]] = {}
+        for term in terms:
+            alike.setdefault(self._core(term), []).append(term)
+        self.algebra.budget.spend(len(terms) + len(bounds))
+        for bound in bounds:
+            # If the whole multiple is to cancel, its most complicated terms must: try only those.
+            heaviest = nlargest(_ANCHORS, bound.poly, key=weight)
+            pairs = [(wanted, own) for own in heaviest for wanted in alike.get(self._core(own), ())]
+            self.algebra.budget.spend(len(pairs) // 2 + len(bound.poly) // 4)
+            for factor in dict.fromkeys(merge(wanted[0], own[0], -1) for wanted, own in pairs):
+                if factor and all(power > 0 or self.terms.is_not_zero(a) for a, power in factor):
+                    yield self.algebra.by(Inference.product, self.terms.bound((factor, ())), bound)
+
+    def _core(self, term: Term) -> Term:
+        """What no multiplier can change in a term."""
+        if self.lean:
+            return tuple(item for item in term[0] if item[0].kind != "size"), term[1]
+        return self.terms.signed_part(term[0]), term[1]
 
     def _averaged(self, bound: Lemma, inner: list[Atom]) -> Iterator[Lemma]:
         """The bound inside each expectation and sum that the target has."""
         for atom in inner:
             if atom.kind in ("E", "sum") and rules.LINEARITY in self.algebra.allowed:
-                for multiple in [bound, *self._multiples(bound, [atom.body])]:
+                for multiple in [bound, *self._multiples([bound], [atom.body])]:
                     yield self.algebra.by(Probability.averaged, multiple, atom.index or atom.given)
 
     def _sandwiched(self, bound: Lemma, terms: list[Term], inner: list[Atom]) -> Iterator[Lemma]:

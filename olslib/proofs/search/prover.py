@@ -16,7 +16,7 @@ from .relations import Relations
 
 GLANCE, QUICK, THOROUGH = 16, 60, 600  # how many terms a search may expand
 # What it may spend. An operation takes about four microseconds.
-_OPERATIONS = {GLANCE: 5000, QUICK: 16_000, THOROUGH: 56_000}
+_OPERATIONS = {GLANCE: 5000, QUICK: 16_000, THOROUGH: 48_000}
 _TRACED = ("tr", "E", "var", "cov")
 _FEW = 3  # of many equations, those most like the goal are tried first
 

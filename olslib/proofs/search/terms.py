@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from ..kernel import rules
 from ..kernel.inference import Inference
-from ..kernel.polynomial import Atom, Poly, Term, Word, merge, single, word_poly
+from ..kernel.polynomial import Atom, Monomial, Poly, Term, Word, merge, single, word_poly
 from ..kernel.probability import Probability
 from .lemmas import UNITY, Lemma, Workspace, deferred, nested_atoms
 
@@ -40,11 +40,12 @@ class Terms:
         }
 
     def plainly(self, term: Term) -> bool:
-        monomial, word = term
-        for atom, power in monomial:
-            if not (self.squares and power % 2 == 0) and not self._atom(atom):
-                return False
-        return not word or bool(self._word(word))
+        return not self.signed_part(term[0]) and (not term[1] or bool(self._word(term[1])))
+
+    def signed_part(self, monomial: Monomial) -> Monomial:
+        """What is left of it without the factors that are plainly not negative."""
+        powers = [(atom, power % 2 if self.squares else power) for atom, power in monomial]
+        return tuple((atom, power) for atom, power in powers if power and not self._atom(atom))
 
     def is_not_zero(self, atom: Atom) -> bool:
         return atom.kind in ("size", "exp") or atom in self._apart

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -39,6 +40,10 @@ def theorem(
 @lru_cache(maxsize=256)
 def _stated(text: str, exercise: bool) -> Theorem:
     stated = Theorem(read_declarations(text), exercise)
+    if exercise and any(map(stated.is_routine, stated.targets)):
+        # A goal that only cancels inverses, such as 2SLS = IV, is an exercise in that rule.
+        free = stated.declarations.free - {rules.INVERSE}
+        stated = Theorem(replace(stated.declarations, free=free), exercise)
     stated.validate()
     return stated
 
@@ -83,10 +88,10 @@ class Theorem:
     @property
     def citable(self) -> list[str]:
         """The hypotheses, and the rules that could bear on the goals."""
-        return list(dict.fromkeys(map(self.grounds.name, self.grounds.bearing_on(self._targets))))
+        return list(dict.fromkeys(map(self.grounds.name, self.grounds.bearing_on(self.targets))))
 
     @property
-    def _targets(self) -> list[Statement]:
+    def targets(self) -> list[Statement]:
         return [statement for goal in self.goals for statement in goal.statements]
 
     def check(self, text: str, *, without: Iterable[str] = ()) -> Report:
@@ -104,7 +109,7 @@ class Theorem:
 
     @cached_property
     def _example(self) -> Example:
-        nodes = [target.difference for target in self._targets]
+        nodes = [target.difference for target in self.targets]
         nodes += [node for node in self.declarations.scope.values.values() if node.symbol]
         candidates = self.setting.examples(nodes, BRIEF)
         found = list(islice(candidates, 6))
@@ -135,6 +140,12 @@ class Theorem:
             for target in goal.statements:
                 self._validate_goal(target, f"The goal '{goal.name}'" if goal.name else "The goal")
 
+    def is_routine(self, target: Statement) -> bool:
+        """Whether the free rules reach it. Its work is found once here, and not for each proof."""
+        with suppress(IllFormed):
+            return bool(self.grounds.restated(target)) or not self.grounds.needed(target)
+        return False
+
     def _validate_goal(self, target: Statement, subject: str) -> None:
         if target.relation not in FLIPPED:
             raise TheoremError(f"{subject} must be an equation or an inequality.")
@@ -145,8 +156,7 @@ class Theorem:
         verdict = self.setting.decide(target, needs)
         if example := verdict.counterexample or (not verdict.fact and self.setting.refuted(target)):
             raise TheoremError(f"{subject} is false. A counterexample: {example}")
-        # Its work is found once here, and not for each student's proof.
-        if self.exercise and (self.grounds.restated(target) or not self.grounds.needed(target)):
+        if self.exercise and self.is_routine(target):
             raise TheoremError(
                 f"{subject} is reached in one step, by free algebra. Make a free rule a cited "
                 "one, turn a let into an assume, or pass exercise=False."

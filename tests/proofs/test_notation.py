@@ -266,6 +266,13 @@ def test_a_result_can_be_set_and_proved(text):
     assert "<table" in theorem(stated)._repr_html_()
 
 
+def test_an_abbreviation_may_take_a_new_name_for_its_argument():
+    setting = setting_of(OUTCOMES + "let treated(V) = E[V|D=1]")
+    (claim,) = read_statements("treated(Y + X) = E[Y1 + X|D=1]", setting.scope)
+    assert setting.decide(claim, setting.require_defined(claim)).status == "verified"
+    assert not setting.scope.lookup("V")
+
+
 def test_the_new_names_may_still_be_declared_as_something_else():
     setting = setting_of("random: exp, P\nfunctions: log\nbinary: D")
     (claim,) = read_statements(

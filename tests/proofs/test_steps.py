@@ -33,6 +33,7 @@ def test_labelled_step(step):
         ("matrix", "σ² I + sigma^2 I_n", "2*sigma2*I"),
         ("matrix", "A u'u", "(u'u)*A"),
         ("matrix", "X'0 + b", "b"),
+        ("population", "var(X)^6.5", "var(X)^6*sd(X)"),
     ],
 )
 def test_what_students_type_is_read_as_they_mean_it(context, typed, meant):
@@ -79,6 +80,11 @@ def test_a_counterexample_can_be_worked_out_independently():
     assert chances @ u == chances @ (u * x) == 0
     assert example.sides[0].item() == Fraction(chances @ (u * x * x)) != 0
     assert "probability" in example.html()
+
+
+def test_a_matrix_to_the_power_of_zero_is_the_identity():
+    assert check_step("A^0", ">=", "B", context="matrix").status == "false"
+    assert check_step("A^0", ">", "0", context="matrix").status == "verified"
 
 
 def test_an_unknown_context_is_named():

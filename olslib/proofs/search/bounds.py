@@ -183,7 +183,9 @@ class Bounds:
         simpler = self.equations.simplest([target])[0].rest
         terms, columns = list(target | simpler), [UNITY, *bounds]
         if rules.CLASSICAL in self.algebra.allowed:
-            columns += variances(self.equations, [target, *(bound.poly for bound in self.given)])
+            columns += variances(
+                self.equations, [target, simpler, *(bound.poly for bound in self.given)]
+            )
         if rules.INSIGHT in self.algebra.allowed:
             columns += completions(self.algebra, simpler)
         matrices = [bound for bound in columns if shape_of(bound.poly) != SCALAR]

@@ -10,7 +10,7 @@ from lark import Token, Tree
 
 from ..kernel.derivative import derivative
 from ..kernel.errors import IllFormed
-from ..kernel.tree import MAX_DEPTH, MOMENTS, OPEN, SCALAR, Index, Node, Statement, number
+from ..kernel.tree import MAX_DEPTH, MOMENTS, OPEN, SCALAR, Index, Node, Statement, Symbol, number
 from . import events, shapes
 from .errors import MAX_EXPONENT, UnsizedIdentity
 from .grammar import parse
@@ -69,8 +69,8 @@ def define(text: str, scope: Scope) -> Statement:
     name, indices = scope.subscripted(plain(match[1]))
     scope.claim(name)
     body = match[3]
-    value = read_expression(body, scope)
     if match[2] is None:
+        value = read_expression(body, scope)
         indices = indices or tuple(scope.own_indices(value))
         if len(set(indices)) < len(indices) or value.free != set(indices):
             raise IllFormed("An abbreviation must have the same indices on both sides.")
@@ -78,11 +78,17 @@ def define(text: str, scope: Scope) -> Statement:
         scope.values[spell(name)] = node
         return Statement(node, "=", value)
     parameters = tuple(plain(part.strip()) for part in match[2].split(","))
-    if not all(spell(parameter) in scope.values for parameter in parameters):
-        raise IllFormed(f"The arguments of {name} must be symbols of the theorem.")
-    tree: Any = _parse(body, scope)
-    scope.functions[name] = Macro(name, parameters, tree.children[0].children[0], scope.copy())
-    return Statement(read_expression(f"{name}({match[2]})", scope), "=", value)
+    inner = scope.copy()
+    for parameter in parameters:
+        if not parameter.isidentifier():
+            raise IllFormed(f"The arguments of {name} must be names.")
+        if spell(parameter) not in inner.values:  # a new name stands for any variable
+            inner.declare(Symbol(parameter, sources=frozenset({parameter})))
+    value = read_expression(body, inner)
+    tree: Any = _parse(body, inner)
+    macro = Macro(name, parameters, tree.children[0].children[0], inner.copy())
+    scope.functions[name] = inner.functions[name] = macro
+    return Statement(read_expression(f"{name}({match[2]})", inner), "=", value)
 
 
 class _Reader:

@@ -288,6 +288,7 @@ def _shapes_of(claim: Statement) -> Iterator[tuple[Fallacy, Statement, Statement
         kept = set(other.walk())
         if side.op == "E" and not side.sources and other.sources and any(n.given for n in kept):
             yield OUTER_EXPECTATION, claim, Statement(other, "=", other)
+        kept |= {part for n in side.walk() if n.written for part in n.walk()}  # inside E[Y|D=1]
         for node in dict.fromkeys(n for n in side.walk() if n.args and n not in kept):
             for fallacy in CATALOGUE:
                 with suppress(IllFormed):

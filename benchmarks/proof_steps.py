@@ -109,10 +109,11 @@ def summary(results: list[Trial]) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="1,000 steps, not 10,000")
+    parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--undecided", action="store_true", help="list the undecided steps too")
     options = parser.parse_args()
-    results = list(trials(1000 if options.quick else 10_000, options.seed))
+    results = list(trials(1000 if options.quick else options.steps, options.seed))
     heading(
         "Context",
         "Steps",

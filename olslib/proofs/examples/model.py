@@ -215,7 +215,7 @@ class Model:
         if not lengths:
             return value.reshape(len(value), *[1] * len(self.letters), *value.shape[2:])
         places = [self._places(index) for index in node.subscripts]
-        return value[(slice(None), *places)]
+        return value[:, *places]  # type: ignore[arg-type]
 
     def _places(self, index: Index) -> Array:
         """The members of its range that an index stands for, along its own axis."""

@@ -2,14 +2,18 @@
 
 import argparse
 import time
+import tomllib
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import numpy as np
+import pandas as pd
 
 import olslib
 from benchmarks.timing import duration, fastest, heading, row
 from olslib import check
+from olslib.check.diagnose import VAGUE
 from tests.homework import harness
 
 
@@ -23,6 +27,21 @@ def waits(hw: str) -> list[tuple[float, str]]:
             harness.mark(problem, answer["source"], visible=True)
             found.append((time.perf_counter() - start, name))
     return found
+
+
+def new_mistakes() -> None:
+    """A bare "wrong shape" or "raises" does not count as a name here."""
+    answers = tomllib.loads(Path(__file__).with_name("new_mistakes.toml").read_text("utf-8"))
+
+    def faults(answer: dict) -> list[check.Outcome]:
+        problem = harness.problems(answer["hw"])[answer["cell"]]
+        return harness.mark(problem, answer["source"], extra={"pd": pd}).faults
+
+    labels = [found[0].mistake for found in map(faults, answers["wrong"]) if found]
+    named = [label for label in labels if label not in VAGUE and not label.startswith("raises")]
+    passed = sum(not faults(answer) for answer in answers["right"])
+    heading("New wrong answers", "Caught", "Named", "New right answers", "Passed")
+    row([len(answers["wrong"]), len(labels), len(named), len(answers["right"]), passed])
 
 
 def slope(x: np.ndarray, y: np.ndarray) -> float:
@@ -58,6 +77,7 @@ def main() -> None:
         counts = [len(harness.problems(hw)), len(times), wrong, f"{harness.named(hw) / wrong:.0%}"]
         usual = median(seconds for seconds, _ in times)
         row([hw, *counts, duration(usual), f"{duration(longest)}, `{problem}`"])
+    new_mistakes()
     sizes()
 
 

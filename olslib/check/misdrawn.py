@@ -33,7 +33,8 @@ def _points(mark: Points, drawn: Drawn, restyled: Drawn, frame: Frame) -> Faults
     yield from _swapped(mark, drawn, frame)
     if mark.is_in(restyled, frame):
         yield "points joined", "The points are joined by a line. Use `plt.scatter`."
-    for x, y in (dots.T for dots in drawn["dots"]):
+    together = [np.vstack(drawn["dots"])] if drawn["dots"] else []
+    for x, y in (dots.T for dots in [*together, *drawn["dots"]]):
         yield from _one_axis(mark, x, y)
         mine, theirs = set(zip(mark.x, mark.y, strict=True)), set(zip(x, y, strict=True))
         if theirs < mine:

@@ -71,7 +71,8 @@ ROUNDS = [
     *((once, edit) for edit in _NARROW),
     *((throughout, edit) for edit in _NARROW),
     *((once, edit) for edit in _BROAD),
+    *((twice, edit) for edit in _NARROW[:3]),
     *((throughout, edit) for edit in _BROAD),
     *((once, edit) for edit in _SLOW),
-    *((twice, edit) for edit in _NARROW),
+    *((twice, edit) for edit in _NARROW[3:]),
 ]

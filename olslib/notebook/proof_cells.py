@@ -1,6 +1,7 @@
 """Teach IPython `%%proof`. The checker itself is loaded by the first such cell."""
 
 import re
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -9,8 +10,6 @@ HEADING = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*%%proof[ \t]+(\w+).*\n?")
 
 
 def register(shell: Any) -> None:
-    from IPython.core.completer import SimpleCompletion, context_matcher
-
     if _heading_first in shell.input_transformers_cleanup:
         return
 
@@ -19,6 +18,15 @@ def register(shell: Any) -> None:
         request = getattr(shell, "parent_header", None) or {}
         cell = request.get("metadata", {}).get("cellId")
         import_module("olslib.proofs.magic").run_cell(line.strip(), text, shell.user_ns, cell)
+
+    shell.register_magic_function(proof, "cell")
+    shell.input_transformers_cleanup.insert(0, _heading_first)
+    with suppress(ImportError):  # Colab's IPython 7 has no such completers
+        _complete_proofs(shell)
+
+
+def _complete_proofs(shell: Any) -> None:
+    from IPython.core.completer import SimpleCompletion, context_matcher
 
     @context_matcher(priority=1, identifier="olslib.proof")
     def complete(context: Any) -> Any:
@@ -34,8 +42,6 @@ def register(shell: Any) -> None:
             "suppress": True,
         }
 
-    shell.register_magic_function(proof, "cell")
-    shell.input_transformers_cleanup.insert(0, _heading_first)
     shell.Completer.custom_matchers.append(complete)
 
 

@@ -69,7 +69,7 @@ class Checker:
                 link = resting_on(judgement.fact, at, judgement.results)
                 if not judgement.is_accepted:
                     link = replace(link, faults=link.faults | {at})
-                self.established.add(link, step.continued, step.aside)
+                self.established.add(link, step.continued, step.role.aside)
 
     def _judged(self, step: Step) -> Judgement | None:
         """None for what turns out to be no claim."""
@@ -89,10 +89,10 @@ class Checker:
             if found and found.status == VERIFIED:
                 return found
             best = best or found
-        if step.tentative:
+        if step.role.tentative:
             return best if best and not best.faults else None
         if not claims:
-            return None if step.aside else Judgement(ILL_FORMED, error=errors[0])
+            return None if step.role.aside else Judgement(ILL_FORMED, error=errors[0])
         return best or self._searched(claims, step)
 
     def _supported(self, claim: Statement, step: Step) -> Judgement | None:
@@ -110,7 +110,7 @@ class Checker:
         found = self._attempt(claim, step, own, []) if own - rules.FREE else None
         found = found or self._attempt(claim, step, near, accepted)
         found = found or (self._attempt(claim, step, near, []) if accepted else None)
-        sentence = self.script.sentences[step.sentence]
+        sentence = self.script.sentences[step.role.sentence]
         doubtful = [result for result in self.established.all if result.faults]
         doubtful += [result for name, result in self.granted if name in sentence]
         if doubtful and not (found and found.status == VERIFIED):
@@ -135,7 +135,7 @@ class Checker:
         assert found.claim and found.fact
         fallacy = self._fallacy(found.claim, usable, results)
         is_routine = set(found.used) <= {*self.grounds.routine, *rules.FREE}
-        sentence = self.script.sentences[step.sentence]
+        sentence = self.script.sentences[step.role.sentence]
         if not (fallacy or is_routine) and self.vocabulary.assumes_independence(sentence):
             fallacy = INDEPENDENCE
         if fallacy:
@@ -157,16 +157,16 @@ class Checker:
 
     def _inherited(self, claim: Statement, step: Step, own: set[Ground]) -> Judgement | None:
         """A claim that is worked out from a false one, or from the goal, shares its fate."""
-        above = [r for r in self.established.all if not self.steps[r.step].aside][-1:]
-        if step.continued or step.reversed or not above or not above[0].faults:
+        above = [r for r in self.established.all if not self.steps[r.step].role.aside][-1:]
+        if step.continued or step.role.reversed or not above or not above[0].faults:
             return None
         first = min(above[0].faults)
-        if first < 0 or self.steps[first].announced:
+        if first < 0 or self.steps[first].role.announced:
             return None
         origin = self.judgements[first]
         is_assumed_goal = origin.hidden and not self.steps[first].continued
         usable = {*self.grounds.routine, *own}
-        if not (is_assumed_goal or (origin.is_wrong and step.implied)):
+        if not (is_assumed_goal or (origin.is_wrong and step.role.implied)):
             return None
         if derived(self.grounds, claim, usable, latest(self.established.accepted)):
             return None
@@ -211,16 +211,16 @@ class Checker:
 
     def _accepted(self, step: Step) -> list[Result]:
         """What a proof works forwards from cannot be proved by where that leads."""
-        opens = not step.announced and not any(j.claim for j in self.judgements.values())
+        opens = not step.role.announced and not any(j.claim for j in self.judgements.values())
         following = next((other for other in self.steps if other.span > step.span), None)
-        is_assumed = opens and following is not None and following.implied
+        is_assumed = opens and following is not None and following.role.implied
         return latest(([] if is_assumed else self._later) + self.established.accepted)
 
     def _near(self, step: Step, claim: Statement) -> set[Ground]:
         """What needs no more saying: a reason that was given once need not be given again."""
         given = {g for j in self.judgements.values() if j.status == VERIFIED for g in j.used}
-        mentioned = self.mentions.own(step, claim) | self.mentions.near(step)
-        return {*self.grounds.routine, *given, *mentioned}
+        said = (given | self.mentions.near(step)) - {rules.INVERSE}  # that must be shown or named
+        return {*self.grounds.routine, *said, *self.mentions.own(step, claim)}
 
     def _seen(self, step: Step, goal: Statement) -> set[Node]:
         """What has been worked out for this goal: since the last other one, or later on."""
@@ -231,5 +231,6 @@ class Checker:
             for at, judgement in self.judgements.items()
             if judgement.claim and not judgement.restates and at > max(others, default=-1)
         ]
-        claims += [r.fact.statement for r in self._later if r.step > len(self.judgements)]
+        later = [r for r in self._later if self.steps[r.step].chain > step.chain]
+        claims += [result.fact.statement for result in later]
         return {*step.left[0].walk(), *(node for claim in claims for node in claim.walk())}

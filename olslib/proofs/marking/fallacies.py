@@ -7,7 +7,7 @@ from functools import reduce
 
 from ..kernel import Fact, rules
 from ..kernel.errors import IllFormed
-from ..kernel.tree import OPEN, SCALAR, Node, Statement, is_zero, number
+from ..kernel.tree import OPEN, SCALAR, Node, Statement, is_zero, number, summands
 from ..search import GLANCE
 from ..syntax.shapes import add, divide, negate, product, square, times, transpose
 from .grounds import Ground, Grounds
@@ -79,8 +79,8 @@ def _average_of_product(*ops: str) -> Rule:
 def _factor_taken_out(*ops: str) -> Rule:
     def rule(node: Node) -> Iterator[Node]:
         for a, b in _halves(node.args[0]) if node.op in ops else ():
-            yield from [times(a, _of(node, b))] if _varies(a, node) else []
-            yield from [times(_of(node, a), b)] if _varies(b, node) else []
+            if _varies(a, node) and _varies(b, node):
+                yield from (times(a, _of(node, b)), times(_of(node, a), b))
 
     return rule
 
@@ -254,6 +254,11 @@ INDEPENDENCE = Fallacy(
     "Independence is not assumed here. Say which hypothesis does the work.",
     lambda _: iter(()),
 )
+TERMS_NOT_ZERO = Fallacy(
+    "terms set to zero",
+    "Each term that is written as 0 must be zero by itself, and not all of these are.",
+    lambda _: iter(()),
+)
 OUTER_EXPECTATION = Fallacy(
     "outer expectation dropped",
     "E[Y|X] changes with X, and E[Y] is its average. Keep the outer E: E[Y] = E[E[Y|X]].",
@@ -277,7 +282,17 @@ def fallacy_in(
             excuse = excuses.get(fallacy.excused)
             if excuse is None or not grounds.prove(wrong, routine | excuse, results):
                 return fallacy
-    return None
+    return TERMS_NOT_ZERO if _has_false_zeros(claim, grounds) else None
+
+
+def _has_false_zeros(claim: Statement, grounds: Grounds) -> bool:
+    """As in a - b = 0 - 0, where a and b are only equal."""
+    before, after = summands(claim.left), summands(claim.right)
+    zeros = sum(any(map(is_zero, _factors(term))) for term in after)
+    if zeros < 2 or len(before) != len(after):
+        return False
+    vanishing = (Statement(term, "=", number(0, term.shape)) for term in before)
+    return sum(bool(grounds.prove(term, grounds.all)) for term in vanishing) < zeros
 
 
 def _shapes_of(claim: Statement) -> Iterator[tuple[Fallacy, Statement, Statement]]:

@@ -10,7 +10,8 @@ from ..syntax.declarations import Named
 
 Ground = Statement | str  # one statement of a hypothesis, or the name of a rule
 
-_ROUTINE_RULES = (rules.KNOWN, rules.COVARIANCE, rules.DERIVATIVE, rules.LOGS)
+_ROUTINE_RULES = {rules.KNOWN, rules.COVARIANCE, rules.DERIVATIVE, rules.LOGS}
+_ROUTINE_RULES |= {rules.LINEARITY, rules.TRANSPOSE}
 _INCLUDES = {
     rules.KNOWN: {rules.LINEARITY},
     rules.TOWER: {rules.KNOWN, rules.LINEARITY},

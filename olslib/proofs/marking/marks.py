@@ -1,19 +1,23 @@
 """The mark for one goal: the share of its work that the proof shows, less what it gets wrong."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
-from ..kernel import Fact
+from ..kernel import Fact, rules
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Statement
+from ..setting import VERIFIED
 from .checker import Checker
 from .established import Result, derived, latest, resting_on
 from .fallacies import INDEPENDENCE
 from .grounds import Ground, is_definition, work
+from .judgement import Judgement
 
 _UNFINISHED = 0.8  # the most that a proof earns until it reaches its goal
 _BEGUN = 0.1  # for working on a term of the goal, before any hypothesis is used up
-_FLAWED = 0.9  # the most that it earns when it rests on a step that is not accepted
+_TRIED = 0.2  # the least for a proof that does some of the work and then goes wrong
+_FLAWED = 0.8  # the most that it earns when it rests on a step that is not accepted
 _AFTER_MISTAKE = 0.65  # the most after one false claim or fallacy, and so on for each
 _AFTER_SLIP = 0.8  # and after a wrong reason for a true claim
 _UNMENTIONED = 1 / 2  # what work earns when it is shown, and its reason is not named
@@ -54,7 +58,10 @@ def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
                 mark = Mark(_unfinished(checker, goal, reached))
         except IllFormed:  # without some hypothesis, the goal may have no meaning
             mark, faults = Mark(0), frozenset()
-        found.append(Mark(min(mark.share, _most_after(checker, wrong & faults)), mark.fact))
+        share = min(mark.share, _most_after(checker, wrong & faults))
+        found.append(
+            Mark(max(share, _TRIED * _went_astray(checker, goal, wrong - paid)), mark.fact)
+        )
         paid |= faults
     return found
 
@@ -78,7 +85,7 @@ def _reached(checker: Checker, goal: Statement) -> Result | None:
 
 def _last(checker: Checker) -> int:
     """The sentence of the last claim."""
-    return max((checker.steps[at].sentence for at in checker.judgements), default=0)
+    return max((checker.steps[at].role.sentence for at in checker.judgements), default=0)
 
 
 def _closing_grounds(checker: Checker, goal: Statement) -> list[Ground]:
@@ -98,15 +105,34 @@ def _shown(checker: Checker, goal: Statement, faults: frozenset[int]) -> float:
     earned: dict[Ground, float] = {}
     for at in sorted(faults):
         judgement = checker.judgements[at]
-        opens = not any(j.is_accepted for place, j in checker.judgements.items() if place < at)
+        opens = not any(
+            j.status == VERIFIED for place, j in checker.judgements.items() if place < at
+        )
         if opens and judgement.hidden and checker.grounds.gives(judgement.claim or goal, goal):
             return 0  # the proof starts from what it should end with
-        earned |= dict.fromkeys(judgement.unmentioned, _UNMENTIONED)
+        earned |= {g: _UNMENTIONED * _is_shown(g, judgement) for g in judgement.unmentioned}
         earned |= {g: _NAMED_LEAP * (g not in judgement.unmentioned) for g in judgement.hidden}
         if judgement.fallacy not in (None, INDEPENDENCE):
             earned |= dict.fromkeys(judgement.used, 0)
     lost = sum(work([ground]) * (1 - part) for ground, part in earned.items())
     return max(work(checker.grounds.needed(goal)) - lost, 0)
+
+
+def _went_astray(checker: Checker, goal: Statement, wrong: set[int]) -> bool:
+    """Whether a proof with mistakes still has a step that does some of the goal's work."""
+    steps = (j for j in checker.judgements.values() if j.is_accepted and not j.restates)
+    with suppress(IllFormed):
+        return bool(wrong) and any(set(j.used) & set(checker.grounds.needed(goal)) for j in steps)
+    return False
+
+
+def _is_shown(ground: Ground, judgement: Judgement) -> bool:
+    """A rule that is neither named nor seen at work has been skipped."""
+    nodes = list(judgement.claim.walk()) if judgement.claim else []
+    if ground == rules.TOWER:
+        named = {inner for node in nodes if node.op == "let" for inner in node.walk()}
+        return any(node.given and node not in named for node in nodes)
+    return ground not in (rules.INSIGHT, rules.INVERSE, rules.CLASSICAL)
 
 
 def _most_after(checker: Checker, mistakes: frozenset[int] | set[int]) -> float:

@@ -23,19 +23,17 @@ class Mentions:
     def formulas(self) -> list[set[Ground]]:
         """The hypotheses that each sentence writes out. In a = b = 0, a = 0 is one of them."""
         found: list[set[Ground]] = [set() for _ in self.script.sentences]
-        ends = {(s.chain, s.sentence): s.right for s in self.script.steps if s.left}
+        ends = {(s.chain, s.role.sentence): s.right for s in self.script.steps if s.left}
         for step in (step for step in self.script.steps if step.left):
-            for right in dict.fromkeys([step.right[0], ends[step.chain, step.sentence][0]]):
+            for right in dict.fromkeys([step.right[0], ends[step.chain, step.role.sentence][0]]):
                 with suppress(IllFormed):
                     claim = relate(step.left[0], step.relation, right)
-                    found[step.sentence].update(self.grounds.restated(claim))
+                    found[step.role.sentence].update(self.grounds.restated(claim))
         return found
 
     def own(self, step: Step, claim: Statement) -> set[Ground]:
         """What the step's own sentence mentions, and the rules that its formula shows at work."""
-        found = self.words[step.sentence] | self.formulas[step.sentence]
-        for node in claim.walk() if self.grounds.free != rules.FREE else ():
-            found |= {rules.TRANSPOSE} if node.op == "'" and node.args[0].args else set()
+        found = self.words[step.role.sentence] | self.formulas[step.role.sentence]
         written = {n for side in (claim.left, claim.right) for n in _unabbreviated(side)}
         found |= {rules.INVERSE} if "inv" in written else set()
         found |= {rules.SQUARES} if claim.is_order and is_zero(claim.right) else set()
@@ -43,15 +41,16 @@ class Mentions:
 
     def near(self, step: Step) -> set[Ground]:
         """A step that names a reason of its own cannot borrow one from another line's margin."""
-        chain = [s.sentence for s in self.script.steps if s.chain == step.chain and s.left]
-        chain = chain or [step.sentence]
-        named = self.vocabulary.named(self.script.sentences[step.sentence])
+        chain = [s.role.sentence for s in self.script.steps if s.chain == step.chain and s.left]
+        chain = chain or [step.role.sentence]
+        named = self.vocabulary.named(self.script.sentences[step.role.sentence])
         has_reason = bool(named)
         stop = min(max(chain) + _AFTER + 1, len(self.words))
         found = set().union(*self.formulas[:stop])
         for at in range(max(min(chain) - _BEFORE, 0), stop):
             found |= self.words[at] if not (has_reason and at in chain) else set()
-        return found
+        elsewhere = (words for at, words in enumerate(self.words) if at not in chain)
+        return found.union(*(rules.ALL & words for words in elsewhere))  # a rule is named once
 
 
 def _unabbreviated(node: Node) -> set[str]:

@@ -23,7 +23,7 @@ _RULES = {
     r"|rules (of|for) (plim|prob)",
     rules.LINEARITY: r"linear|constant",
     rules.TRANSPOSE: r"transpos|symmetr|\)' ?= ?\w'\w'",
-    rules.INVERSE: r"invers|invert|cancel|idempot",
+    rules.INVERSE: r"invers|invert|cancel|(pre|left).?multipl|multiply.* (left|right)",
 }
 _ANY_HYPOTHESIS = re.compile(
     r"assum|hypothes|(are|is|were|as|we're) (given|told)|\(given\)|\bgiven\W*$|by given|the given"
@@ -55,7 +55,7 @@ def _paraphrases(statement: Statement) -> str:
         if left.given:
             return rf"exogen|mean.independ|conditional mean|\bcmi\b|{_ZERO_MEAN}"
         is_product = left.args[0].op == "*"
-        return f"{_FIRST_ORDER}|{_UNCORRELATED if is_product else 'orthogon|' + _ZERO_MEAN}"
+        return f"{_FIRST_ORDER}|{_UNCORRELATED if is_product else _ZERO_MEAN}"
     if left.op == "var" or any(node.op == "identity" for node in right.walk()):
         return r"homos[ck]ed|heteros[ck]ed|spherical|(constant|same|equal) variance"
     if left.op == right.op == "E":

@@ -53,7 +53,7 @@ class Line:
 
     @property
     def comment(self) -> str:
-        return self.step.comment
+        return self.step.role.comment
 
     @property
     def ok(self) -> bool:
@@ -176,7 +176,7 @@ def _lines(source: str, checker: Checker, parts: list[str]) -> list[Line]:
     numbers = {row: number for number, row in enumerate(sorted(set(rows.values())), 1)}
     names = {at: f"line {numbers[row]}" for at, row in rows.items()}
     names |= {-at: f"the part '{name}'" for at, name in enumerate(parts, 1)}
-    labels = {step.chain: step.label for step in reversed(checker.steps) if step.label}
+    labels = {step.chain: step.role.label for step in reversed(checker.steps) if step.role.label}
     texts, lines = source.split("\n"), []
     above = None
     broken: dict[int, str] = {}  # for a chain, its first wrong line
@@ -206,10 +206,10 @@ def _lines(source: str, checker: Checker, parts: list[str]) -> list[Line]:
                 status,
                 message,
                 judgement.claim or step.definition,
-                tuple(dict.fromkeys(citations + drawn * (not step.implied))),
+                tuple(dict.fromkeys(citations + drawn * (not step.role.implied))),
                 judgement.counterexample,
                 judgement.fallacy.name if judgement.fallacy else "",
-                above if step.implied else None,
+                above if step.role.implied else None,
             )
         )
         above = judgement.claim or above
@@ -219,7 +219,7 @@ def _lines(source: str, checker: Checker, parts: list[str]) -> list[Line]:
 def _citations(judgement: Judgement, step: Step, checker: Checker) -> tuple[list[str], list[str]]:
     """The assumed facts among what a step uses, and the names of all that it uses."""
     grounds = checker.grounds
-    sentence = checker.script.sentences[step.sentence].partition("#")[0].lower()
+    sentence = checker.script.sentences[step.role.sentence].partition("#")[0].lower()
     facts = [
         g for g in judgement.used if not isinstance(g, str) and grounds.named[g].kind == "fact"
     ]

@@ -9,7 +9,8 @@ from .grounds import Ground, Grounds, is_definition, work
 
 _LEAP = 0.74  # of the goal's work
 _ALGEBRA = 0.5  # the work of tidying up, which every proof has and a leap hides too
-_LEFT_OVER = 0.3  # a step that leaves more than this share to do is a lemma
+_LEFT_OVER = 0.25  # a step that leaves more than this share to do is a lemma
+_MOST_HYPOTHESES = 3  # that even a lemma may use unseen
 _AVERAGES = ("E", "sum", "mean", "var", "cov", "tr")
 
 
@@ -26,19 +27,30 @@ def hidden_work(
     written = {_outline(node) for node in seen | new if node.op in _AVERAGES}
     is_goal = {claim.left, claim.right} == {goal.left, goal.right} and not seen - set(goal.walk())
 
-    def if_most(used: list[Ground]) -> list[Ground]:
+    def unseen(used: list[Ground]) -> list[Ground]:
         used = [ground for ground in used if not _is_in_view(ground, written, new)]
-        used += [rules.INSIGHT] * (finds_square and bool(used) and rules.INSIGHT not in used)
+        return used + [rules.INSIGHT] * (finds_square and bool(used) and rules.INSIGHT not in used)
+
+    def is_crowded(used: list[Ground]) -> bool:
+        return len({grounds.name(g) for g in used if not isinstance(g, str)}) > _MOST_HYPOTHESES
+
+    def is_most(used: list[Ground]) -> bool:
+        if is_goal and not all(map(is_definition, used)):
+            return True
         share = (work(used) + _ALGEBRA) / (work(total) + _ALGEBRA)
-        return used if (len(used) > 1 or is_goal) and share > _LEAP else []
+        return (len(used) > 1 or is_goal) and share > _LEAP
 
     used = grounds.used(fact)
-    if not if_most(used):
+    if not (is_most(unseen(used)) or is_crowded(unseen(used))):
         return []
     used = grounds.pared(claim, [g for g in used if g not in total] + total, results)
-    if _only_drops_terms(claim, used, goal) or not (hidden := if_most(used)):
+    hidden = unseen(used)
+    if not hidden or _only_drops_terms(claim, used, goal) or grounds.prove(goal, [], results):
         return []
+    if is_crowded(hidden) or not is_most(hidden):
+        return hidden if is_crowded(hidden) else []
     left = grounds.remaining(goal, [*results, fact])
+    left = [g for g in left if g not in (rules.COVARIANCE, rules.KNOWN)]
     return hidden if work(left) < _LEFT_OVER * work(total) else []
 
 
@@ -54,7 +66,9 @@ def _outline(node: Node) -> tuple[str, frozenset[str], bool, bool]:
 def _is_in_view(ground: Ground, written: set, new: set[Node]) -> bool:
     """A hypothesis hides nothing once the term that it is about has been written out."""
     if isinstance(ground, str):
-        return ground == rules.INVERSE and any(node.op == "identity" for node in new)
+        return ground == rules.INVERSE and any(
+            node.op == "tr" and node.args[0].op == "identity" for node in new
+        )
     if ground.relation == "uncorrelated":
         return ("cov", ground.left.names, bool(ground.left.given), False) in written
     terms = [side for side in (ground.left, ground.right) if side.op in _AVERAGES]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement
+from . import prose
 from .habits import respelled
 from .prose import Formula
 from .reader import define
@@ -16,9 +17,8 @@ _HEAD = re.compile(r"([^\W\d][\w\u0300-\u0305]*) ?(\([\w, ]+\))?")
 _INTRODUCING = re.compile(
     r"\b(let|writ\w+|defin\w+|put\w*|set|denot\w+|call|abbreviat\w+)\b[^.\n]*\s*$", re.IGNORECASE
 )
-_LET = re.compile(r"\b(let|define|denote)( \w+ly| us| now)?[\s:]*$", re.IGNORECASE)
-_STANDS_FOR = re.compile(r"\s*(denotes?|be|for|stands? for|equal)\s*")
-_NAMED_BY = re.compile(r"\s*(by|as)\s*")
+_LET = re.compile(r"\b(let|define|denote|tak\w+|choos\w+)( \w+ly| us| now)?[\s:]*$", re.IGNORECASE)
+_STANDS_FOR = re.compile(r"\s*(denotes?|be|for|stands? for|equal|by|as)\s*")
 _SIDES = ("LHS", "RHS")
 
 
@@ -38,9 +38,21 @@ def scope_for_proof(scope: Scope, goals: list[Statement]) -> Scope:
 
 
 class Abbreviations:
-    def __init__(self, scope: Scope) -> None:
-        self.given, self.scope = scope, scope.copy()
-        self.heads: dict[int, str] = {}  # the text of each definition, by where it starts
+    """Every name is learnt before any claim is read, since "where A = ..." follows A's use."""
+
+    def __init__(self, scope: Scope, text: str) -> None:
+        self.given, self.scope, self.text = scope, scope.copy(), text
+        self.definitions: dict[int, str] = {}  # by where each starts
+        found = self._learnt(prose.formulas(text, self.is_known))
+        if any(re.match("[A-Za-z]{3}", name) for name in self.definitions.values()):
+            found = prose.formulas(text, self.is_known)  # a new name may have passed for a word
+            self.scope, self.definitions = scope.copy(), {}
+            found = self._learnt(found)
+        self.formulas = found
+        for definition in reversed(self.definitions.values()):  # the first meaning comes first
+            with suppress(IllFormed):
+                if sum(_name(d) == _name(definition) for d in self.definitions.values()) > 1:
+                    self._apply(definition)
 
     def is_known(self, name: str) -> bool:
         name = plain(name)
@@ -48,67 +60,81 @@ class Abbreviations:
             len(name) < 5 and name != "mean" and bool(self.scope.function(name))
         )
 
-    def find(self, formulas: list[Formula], text: str) -> list[Formula]:
-        """Learn every name first, since "where A = ..." comes after A's use.
-
-        Each formula that defines one is returned with the name as its first side.
-        """
-        found: list[Formula] = []
-        for formula in formulas:
-            last = found[-1] if found else None
-            if last and not last.relations and not formula.relations:
-                between = text[last.end : formula.start]
-                if _STANDS_FOR.fullmatch(between) or _NAMED_BY.fullmatch(between):
-                    sides = [*last.sides, *formula.sides]
-                    joined = Formula(sides, ["="], last.start, formula.end, formula.bracketed)
-                    if _INTRODUCING.search(text, 0, last.start) and self.learn(joined, text):
-                        found[-1] = joined
-                        continue
-            self.learn(formula, text)
-            found.append(formula)
-        return found
-
-    def learn(self, formula: Formula, text: str) -> bool:
-        if len(formula.sides) < 2 or formula.relations[0] not in ("=", ":=", "=:", "≡"):
-            return False
-        lead = text[max(0, formula.start - 200) : formula.start]
-        explicit = formula.relations[0] != "=" or bool(_LET.search(lead))
-        first, second = (
-            text[side[0] : side[1]].strip() if side else "" for side in formula.sides[:2]
-        )
-        for head, body in [(first, second), (second, first)][: 1 + (len(formula.sides) == 2)]:
-            with suppress(IllFormed):
-                match = _HEAD.fullmatch(respelled(head))
-                if match and body and self.is_new(plain(match[1]), explicit and head is first):
-                    definition = f"{match[0]} = {respelled(body)}"
-                    self.apply(definition)
-                    self.heads[formula.start] = definition
-                    return True
-        return False
-
-    def is_new(self, name: str, explicit: bool) -> bool:
-        """Unless it is introduced in so many words, MX is a product and r is the r from before."""
-        if name in _SIDES:
-            return explicit or not self.given.lookup(name)
-        if self.given.lookup(name) or (
-            self.given.function(name) and len(name) > 1 or name in ("E", *self.given.functions)
-        ):
-            return False
-        return explicit or not (self.scope.is_product(name) or name in self.scope.functions)
-
     def define(self, formula: Formula) -> Statement | None:
         """Bring a definition into force where it stands, for a name that is used twice."""
         with suppress(IllFormed):
-            if formula.start in self.heads:
-                return self.apply(self.heads[formula.start])
+            if formula.start in self.definitions:
+                return self._apply(self.definitions[formula.start])
         return None
 
-    def apply(self, definition: str) -> Statement:
+    def lemmas_for(self, at: int) -> list[int]:
+        """A lemma about any function h is read again for each later choice of h."""
+        start = self.formulas[at].start
+        name = _name(self.definitions.get(start, ""))
+        first = min((s for s, d in self.definitions.items() if _name(d) == name), default=start)
+        mention = re.compile(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])")
+        chains = (place for place, f in enumerate(self.formulas) if f.end < first < start)
+        return [
+            place
+            for place in chains
+            if len((formula := self.formulas[place]).sides) > 1
+            and mention.search(self.text, formula.start, formula.end)
+        ]
+
+    def _learnt(self, formulas: list[Formula]) -> list[Formula]:
+        """The same formulas, with "write S for ..." joined into one."""
+        found: list[Formula] = []
+        for formula in formulas:
+            last = found[-1] if found else formula
+            sides = [*last.sides, *formula.sides]
+            joined = Formula(sides, ["="], last.start, formula.end, formula.bracketed)
+            is_pair = len(sides) == 2 and _STANDS_FOR.fullmatch(self.text, last.end, formula.start)
+            if is_pair and _INTRODUCING.search(self._lead(last)) and self._learn(joined):
+                found[-1] = joined
+            else:
+                self._learn(formula)
+                found.append(formula)
+        return found
+
+    def _lead(self, formula: Formula) -> str:
+        return self.text[max(0, formula.start - 200) : formula.start]
+
+    def _learn(self, formula: Formula) -> bool:
+        if not formula.relations or formula.relations[0] not in ("=", ":=", "=:", "≡"):
+            return False
+        explicit = formula.relations[0] != "=" or bool(_LET.search(self._lead(formula)))
+        first, second = (self.text[slice(*side)] if side else "" for side in formula.sides[:2])
+        ways = [(first, second, explicit), (second, first, False)]
+        for head, body, is_explicit in ways[: 2 if len(formula.sides) == 2 else 1]:
+            with suppress(IllFormed):
+                match = _HEAD.fullmatch(respelled(head)) if len(head) < 40 else None
+                if match and body and self._is_new(plain(match[1]), is_explicit):
+                    self._apply(definition := f"{match[0]} = {respelled(body)}")
+                    self.definitions[formula.start] = definition
+                    return True
+        return False
+
+    def _is_new(self, name: str, explicit: bool) -> bool:
+        """Unless it is introduced in so many words, MX is a product and r is the r from before."""
+        if name in _SIDES:
+            return explicit or not self.given.lookup(name)
+        is_function = name in ("E", *self.given.functions) or (
+            name[1:] and self.given.function(name)
+        )
+        if self.given.lookup(name) or is_function:
+            return False
+        return explicit or not (self.scope.is_product(name) or name in self.scope.functions)
+
+    def _apply(self, definition: str) -> Statement:
         scope = self.scope.copy()
-        name = scope.subscripted(plain(re.split(r"[ (=]", definition)[0]))[0]
+        name = scope.subscripted(plain(_name(definition)))[0]
         scope.values.pop(spell(name), None)
         scope.functions.pop(name, None)
         statement = define(definition, scope)
         scope.values.setdefault(spell(name), statement.left)  # d, as well as d(X)
         self.scope = scope
         return statement
+
+
+def _name(definition: str) -> str:
+    return re.split(r"[ (=]", definition)[0]

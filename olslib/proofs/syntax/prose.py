@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from .keyboard import GAP
 from .pieces import JOINING, MATHS, Piece, pieces_of
+from .spelling import GREEK
 
 # Words that could pass for a product of symbols, and words that may stand before "=".
 _ENGLISH = re.compile(
@@ -92,8 +93,8 @@ class _Finder:
         text = piece.text
         if piece.kind != "name":
             return piece.kind == "word"
-        if _ENGLISH.fullmatch(text):
-            return True
+        if _ENGLISH.fullmatch(text) or text in GREEK.values():
+            return text not in GREEK.values()
         return bool(re.fullmatch(r"[A-Za-z][a-z]{2,}|[A-Z]{3,}|H\d", text)) and not self.is_known(
             text
         )
@@ -131,6 +132,7 @@ class _Finder:
         if is_glued and before.kind in ("name", "postfix"):
             return True
         if label := _LABEL.fullmatch(group.text[1:-1]):
+            is_glued |= place.after.kind in ("operator", "postfix") and not place.after.space
             return is_glued or (is_operand and (not label[1].isdigit() or before.text in "^*/"))
         if any(piece.kind in ("relation", "arrow") or piece.text in (";", ":") for piece in inside):
             return False

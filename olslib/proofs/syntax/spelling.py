@@ -38,4 +38,4 @@ def spell(name: str) -> Spelling:
     if match is None:
         return Spelling(name, "", "")
     stem, before, accent, after = match.groups("")
-    return Spelling(stem, accent, before + after)
+    return Spelling("lambda" if stem == "lam" else stem, accent, before + after)

@@ -120,7 +120,7 @@ def test_the_lines_on_both_sides_of_a_slip_count(slip):
 
 def test_a_false_claim_costs_marks_even_where_it_is_not_needed():
     report = check("trace_of_m", "tr(M) = k\n" + PROOFS["trace_of_m"])
-    assert (report.parts[0].proved, report.progress) == (True, 0.65)
+    assert (report.parts[0].proved, report.progress) == (True, 0.55)
 
 
 def test_an_inequality_that_overshoots_earns_nothing():

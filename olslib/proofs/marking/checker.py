@@ -219,8 +219,8 @@ class Checker:
     def _near(self, step: Step, claim: Statement) -> set[Ground]:
         """What needs no more saying: a reason that was given once need not be given again."""
         given = {g for j in self.judgements.values() if j.status == VERIFIED for g in j.used}
-        said = (given | self.mentions.near(step)) - {rules.INVERSE}  # that must be shown or named
-        return {*self.grounds.routine, *said, *self.mentions.own(step, claim)}
+        said = (given | self.mentions.near(step)) - rules.FREE  # those must be shown or named
+        return said | self.mentions.routine(claim) | self.mentions.own(step, claim)
 
     def _seen(self, step: Step, goal: Statement) -> set[Node]:
         """What has been worked out for this goal: since the last other one, or later on."""

@@ -13,6 +13,7 @@ from ..syntax.shapes import add, divide, negate, product, square, times, transpo
 from .grounds import Ground, Grounds
 
 Rule = Callable[[Node], Iterator[Node]]
+_SQUARES = ("forgotten 2", "sign of the cross term", "difference of squares")
 _MOST_TRIED = 60
 _AVERAGES = ("E", "sum", "mean")
 
@@ -271,11 +272,14 @@ def fallacy_in(
 ) -> Fallacy | None:
     """The wrong rule that a step has the shape of, unless the proof says why it is right here."""
     routine = {*grounds.routine, *rules.FREE}
-    right_rules = [ground for ground in routine if isinstance(ground, str)]
+    right_rules = [ground for ground in grounds.routine if isinstance(ground, str)]
     for fallacy, wrong, rest in _shapes_of(claim) if claim.relation == "=" else ():
         with suppress(IllFormed):
-            fits = grounds.prove(rest, rules.FREE, effort=GLANCE)
-            if not fits or grounds.prove(wrong, right_rules, effort=GLANCE):
+            # Cancelling an inverse can make a wrong square come out right.
+            algebra = rules.FREE - {rules.INVERSE} if fallacy.name in _SQUARES else rules.FREE
+            if not grounds.prove(rest, algebra, effort=GLANCE):
+                continue
+            if grounds.prove(wrong, {*right_rules, *algebra}, effort=GLANCE):
                 continue
             if is_zero(rest.right) and fallacy is not OUTER_EXPECTATION:
                 continue  # the wrong rule gives zero too, but nothing shows that it was used

@@ -10,14 +10,13 @@ from ..syntax.declarations import Named
 
 Ground = Statement | str  # one statement of a hypothesis, or the name of a rule
 
-_ROUTINE_RULES = {rules.KNOWN, rules.COVARIANCE, rules.DERIVATIVE, rules.LOGS}
-_ROUTINE_RULES |= {rules.LINEARITY, rules.TRANSPOSE}
+_ROUTINE_RULES = {rules.KNOWN, rules.COVARIANCE, rules.DERIVATIVE, rules.LOGS, rules.LINEARITY}
 _INCLUDES = {
     rules.KNOWN: {rules.LINEARITY},
     rules.TOWER: {rules.KNOWN, rules.LINEARITY},
-    rules.COVARIANCE: {rules.KNOWN, rules.LINEARITY, rules.TRANSPOSE},
+    rules.COVARIANCE: {rules.KNOWN, rules.LINEARITY},
     rules.TRACE: {rules.LINEARITY},
-    rules.DERIVATIVE: {rules.LINEARITY, rules.TRANSPOSE},
+    rules.DERIVATIVE: {rules.LINEARITY},
     rules.INSIGHT: {rules.SQUARES, rules.LINEARITY},
     rules.CLASSICAL: {rules.SQUARES, rules.LINEARITY},
 }

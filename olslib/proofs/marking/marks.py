@@ -16,9 +16,10 @@ from .judgement import Judgement
 
 _UNFINISHED = 0.8  # the most that a proof earns until it reaches its goal
 _BEGUN = 0.1  # for working on a term of the goal, before any hypothesis is used up
-_TRIED = 0.2  # the least for a proof that does some of the work and then goes wrong
+_TRIED = 0.25  # the least for a proof that does some of the work and then goes wrong
 _FLAWED = 0.8  # the most that it earns when it rests on a step that is not accepted
-_AFTER_MISTAKE = 0.65  # the most after one false claim or fallacy, and so on for each
+_SKIPPED = 0.6  # and when that step asserts what needed working out
+_AFTER_MISTAKE = 0.55  # the most after one false claim or fallacy, and so on for each
 _AFTER_SLIP = 0.8  # and after a wrong reason for a true claim
 _UNMENTIONED = 1 / 2  # what work earns when it is shown, and its reason is not named
 _NAMED_LEAP = 1 / 3  # and when it is named, and not shown
@@ -52,7 +53,8 @@ def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
                 faults |= {w for w in wrong - paid if w <= reached.step or is_last}
                 share = _shown(checker, goal, faults) / (work(checker.grounds.needed(goal)) or 1)
                 is_proved = reached.fact.hypotheses <= checker.grounds.trusted
-                share = min(share, _FLAWED) if faults else 1
+                skips = any(_skips_work(checker.judgements[fault]) for fault in faults)
+                share = min(share, _SKIPPED if skips else _FLAWED) if faults else 1
                 mark = Mark(share, reached.fact if is_proved else None)
             else:
                 mark = Mark(_unfinished(checker, goal, reached))
@@ -126,6 +128,12 @@ def _went_astray(checker: Checker, goal: Statement, wrong: set[int]) -> bool:
     return False
 
 
+def _skips_work(judgement: Judgement) -> bool:
+    unshown = not all(_is_shown(ground, judgement) for ground in judgement.unmentioned)
+    is_bare = bool(judgement.unmentioned) and any(map(is_definition, judgement.used))
+    return bool(judgement.hidden) or unshown or is_bare
+
+
 def _is_shown(ground: Ground, judgement: Judgement) -> bool:
     """A rule that is neither named nor seen at work has been skipped."""
     nodes = list(judgement.claim.walk()) if judgement.claim else []
@@ -152,12 +160,14 @@ def _unfinished(checker: Checker, goal: Statement, supposed: Result | None) -> f
     left = grounds.remaining(goal, [result.fact for result in true])
     faults = frozenset().union(*(result.faults for result in true))
     done = _shown(checker, goal, faults) - work(left)
+    is_slip = False
     if supposed and len(supposed.faults) <= 2 and min(supposed.faults) >= 0:
         steps = [checker.judgements[at] for at in sorted(supposed.steps) if at >= 0]
         used = {g for j in steps if j.is_accepted and not j.restates for g in j.used}
+        is_slip = any(j.is_accepted and j.claim and j.claim.left != j.claim.right for j in steps)
         done = max(done, work(ground for ground in needed if ground in used))
     begun = any(_works_on(checker, goal, result) for result in checker.established.accepted)
-    return max(_UNFINISHED * min(done / work(needed), 1), _BEGUN * begun)
+    return max(_UNFINISHED * min(done / work(needed), 1), _BEGUN * begun, _TRIED * is_slip)
 
 
 def _works_on(checker: Checker, goal: Statement, result: Result) -> bool:

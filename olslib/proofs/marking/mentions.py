@@ -34,10 +34,26 @@ class Mentions:
     def own(self, step: Step, claim: Statement) -> set[Ground]:
         """What the step's own sentence mentions, and the rules that its formula shows at work."""
         found = self.words[step.role.sentence] | self.formulas[step.role.sentence]
-        written = {n for side in (claim.left, claim.right) for n in _unabbreviated(side)}
-        found |= {rules.INVERSE} if "inv" in written else set()
-        found |= {rules.SQUARES} if claim.is_order and is_zero(claim.right) else set()
+        written = _unabbreviated(claim)
+        if any(node.op == "inv" for node in written):
+            found.add(rules.INVERSE)
+        if any(n.op == "'" for n in written) and any(n.op in ("*", "+", "-") for n in written):
+            found.add(rules.TRANSPOSE)
+        if claim.is_order and is_zero(claim.right):
+            found.add(rules.SQUARES)
         return found
+
+    def routine(self, claim: Statement) -> set[Ground]:
+        """What goes without saying. A substitution does, when the reader can see it made."""
+        written = {node.name for node in _unabbreviated(claim) if node.symbol}
+        names = {node.name for node in claim.walk() if node.symbol}
+
+        def is_seen(definition: Statement) -> bool:
+            sides = (definition.left, definition.right)
+            name, body = sides if sides[0].symbol else sides[::-1]
+            return name.name in names or 2 * len(body.names & written) >= len(body.names)
+
+        return {g for g in self.grounds.routine if isinstance(g, str) or is_seen(g)}
 
     def near(self, step: Step) -> set[Ground]:
         """A step that names a reason of its own cannot borrow one from another line's margin."""
@@ -53,7 +69,9 @@ class Mentions:
         return found.union(*(rules.ALL & words for words in elsewhere))  # a rule is named once
 
 
-def _unabbreviated(node: Node) -> set[str]:
-    """The operations that are written out, and not hidden in a name."""
-    inner = () if node.op == "let" else node.args
-    return {node.op}.union(*map(_unabbreviated, inner))
+def _unabbreviated(claim: Statement) -> list[Node]:
+    """The parts that are written out, and not hidden in a name."""
+    nodes = [claim.left, claim.right]
+    for node in nodes:
+        nodes += node.args if node.op != "let" else ()
+    return nodes

@@ -5,6 +5,7 @@ import re
 from ..kernel import rules
 from ..kernel.tree import SCALAR, Statement, is_zero
 from ..syntax.declarations import Named
+from ..syntax.spelling import plain
 from .grounds import Ground, Grounds, is_definition
 
 _RULES = {
@@ -22,7 +23,7 @@ _RULES = {
     rules.SLUTSKY: r"sluts?k|continuous mapping|\bcmt\b|(plim|limit) (rules|laws|of a)"
     r"|rules (of|for) (plim|prob)",
     rules.LINEARITY: r"linear|constant",
-    rules.TRANSPOSE: r"transpos|symmetr|\)' ?= ?\w'\w'",
+    rules.TRANSPOSE: r"transpos|X'X\W+is symm|\)' ?= ?\w'\w'",
     rules.INVERSE: r"invers|invert|cancel|(pre|left).?multipl|multiply.* (left|right)",
 }
 _ANY_HYPOTHESIS = re.compile(
@@ -33,6 +34,9 @@ _UNCORRELATED = r"correlat|orthogon|unrelated|exogen|independ|no covariance|zero
 _FIRST_ORDER = r"normal equation|first.order|\bfocs?\b|ols (propert|condition|residual|fact)"
 _FIRST_ORDER += r"|propert\w+ of (the )?(ols|residual)"
 _ZERO_MEAN = r"(mean|sums?|averages?|adds?|expectation)\W(\w+\W){0,4}(zero|0)|zero.(mean|sum)"
+_SPHERICAL = r"homos[ck]ed|heteros[ck]ed|spherical|(constant|same|equal) variance"
+_SUBSTITUTING = r"substitut|plug|insert|definitions|equations|formulas|homework|\bhw|problem \d"
+_PAIR = re.compile(r"(uncorrelated|orthogonal) (?:with|to)\W+(\w+)\s*(\.|$)")
 _RANDOMISED = r"random|\bsame\b|equal|alike|balanc|comparable|lotter"
 _USUAL_NAMES = {"or": "orthogonal", "cmi": "mean independen", "foc": _FIRST_ORDER}
 _INDEPENDENT = re.compile(
@@ -49,6 +53,10 @@ def _paraphrases(statement: Statement) -> str:
         return _UNCORRELATED + r"|i ?(≠|!=) ?j|j ?(≠|!=) ?i|serial"
     if statement.relation != "=":
         return _UNCORRELATED + r"|random" if statement.relation == "independent" else ""
+    if is_definition(statement):
+        name = re.escape((left if left.symbol else right).name)
+        spoken = rf"(def\w*\.?|equations?|formulas?|expression) (of|for)\W+(\w+\W+){{0,3}}{name}"
+        return rf"{spoken}|{_SUBSTITUTING}|" + (_SPHERICAL if left.op == "var" else "\\bmodel")
     if is_zero(right) and left.op in ("cov", "corr"):
         return _UNCORRELATED + r"|random|covariances? (\w+ ){0,3}(zero|0)"
     if is_zero(right) and left.op in ("E", "sum", "mean"):
@@ -57,7 +65,7 @@ def _paraphrases(statement: Statement) -> str:
         is_product = left.args[0].op == "*"
         return f"{_FIRST_ORDER}|{_UNCORRELATED if is_product else _ZERO_MEAN}"
     if left.op == "var" or any(node.op == "identity" for node in right.walk()):
-        return r"homos[ck]ed|heteros[ck]ed|spherical|(constant|same|equal) variance"
+        return _SPHERICAL
     if left.op == right.op == "E":
         return _RANDOMISED
     if left.op == "'" and left.args[0] == right:
@@ -100,12 +108,25 @@ class Vocabulary:
         return {ground for ground, pattern in self.names.items() if pattern.search(sentence)}
 
     def mentioned(self, sentence: str) -> set[Ground]:
-        """A paraphrase may fit several hypotheses, so one that is named speaks for its kind."""
         found = self.named(sentence)
-        found |= {g for g, pattern in self.paraphrases.items() if pattern.search(sentence)}
+        fitting = {g for g, pattern in self.paraphrases.items() if pattern.search(sentence)}
+        found |= {ground for ground in fitting if not self._names_another_pair(sentence, ground)}
         if _ANY_HYPOTHESIS.search(sentence.lower()):
             found |= {g for g in self.grounds.facts if not is_definition(g)}
         return found
+
+    def _names_another_pair(self, sentence: str, ground: Ground) -> bool:
+        """That X is uncorrelated with Z is no reason for cov(X, Y) = 0."""
+        pair = _PAIR.search(sentence)
+        if pair is None or isinstance(ground, str) or ground.left.op != "cov":
+            return False
+        scope = self.grounds.setting.scope
+        last = scope.lookup(plain(pair[2]))
+        before = [
+            scope.lookup(plain(word)) for word in re.findall(r"\w+", sentence[: pair.start(2)])
+        ]
+        names = {found[0].name for found in [last, *before] if found and found[0].sources}
+        return bool(last) and len(names) > 1 and not ground.left.names <= names
 
     def assumes_independence(self, sentence: str) -> bool:
         """Whether it appeals to independence, which no hypothesis gives."""

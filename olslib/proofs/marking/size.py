@@ -35,7 +35,7 @@ def hidden_work(
         return len({grounds.name(g) for g in used if not isinstance(g, str)}) > _MOST_HYPOTHESES
 
     def is_most(used: list[Ground]) -> bool:
-        if is_goal and not all(map(is_definition, used)):
+        if is_goal and work(used) > 0.5:
             return True
         share = (work(used) + _ALGEBRA) / (work(total) + _ALGEBRA)
         return (len(used) > 1 or is_goal) and share > _LEAP

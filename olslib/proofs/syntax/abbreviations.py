@@ -14,6 +14,7 @@ from .scope import Scope
 from .spelling import plain, spell
 
 _HEAD = re.compile(r"([^\W\d][\w\u0300-\u0305]*) ?(\([\w, ]+\))?")
+_SQUARED = re.compile(r"\s*(\^ ?2|²)$")
 _INTRODUCING = re.compile(
     r"\b(let|writ\w+|defin\w+|put\w*|set|denot\w+|call|abbreviat\w+)\b[^.\n]*\s*$", re.IGNORECASE
 )
@@ -107,7 +108,9 @@ class Abbreviations:
         ways = [(first, second, explicit), (second, first, False)]
         for head, body, is_explicit in ways[: 2 if len(formula.sides) == 2 else 1]:
             with suppress(IllFormed):
-                match = _HEAD.fullmatch(respelled(head)) if len(head) < 40 else None
+                name, squared = _SQUARED.subn("", respelled(head[:80]))
+                body = f"sqrt({body})" if squared and body else body  # let sigma_X^2 = var(X)
+                match = _HEAD.fullmatch(name)
                 if match and body and self._is_new(plain(match[1]), is_explicit):
                     self._apply(definition := f"{match[0]} = {respelled(body)}")
                     self.definitions[formula.start] = definition

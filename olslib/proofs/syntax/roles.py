@@ -43,6 +43,7 @@ class Role:
     aside: bool = False  # it is a reason for the claim before it
     tentative: bool = False  # it may be no claim at all, so it counts only if it is true
     remark: bool = False  # it is offered as a reason, perhaps in letters of its own
+    follows: bool = False  # a claim stands before it in its sentence
     worded: bool = False  # words lead up to it
     alone: bool = False  # it has a row to itself, but for a reason
     label: str = ""
@@ -87,6 +88,7 @@ class Sentences:
             aside=formula.bracketed or (follows and bool(is_reason or is_beside)),
             tentative=bool(_UNASSERTED.search(clause) or _QUALIFIED.match(tail)),
             remark=bool(_REASON.search(text, start, formula.start)),
+            follows=follows,
             worded=worded,
             alone=bool(opens_row and _ENDS_ROW.match(tail)) and not formula.bracketed,
             label=label[1] if label else "",

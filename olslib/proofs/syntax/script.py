@@ -110,7 +110,7 @@ class _Reader:
             else:
                 self.link(step, self.side(step, first), links, formula.start)
             if not role.aside:  # after "since a = b", the chain above may go on
-                self.ends += earlier * role.remark
+                self.ends += earlier * (role.remark or role.follows)
                 self.in_margin = False
 
     def expression(self, role: Role, at: int, span: Span) -> None:
@@ -145,6 +145,7 @@ class _Reader:
             relation = skipped if sign == "=" else sign
             if span and right:
                 whole = (span[0] if start < 0 else start, span[1])
+                step = _unless_restricted(step, (*left[:1], right[0]))
                 self.add(replace(step, left=left, relation=relation, right=right), whole)
                 left, skipped = right, "="
                 role = replace(step.role, implied=False, label="", comment="")
@@ -171,3 +172,10 @@ class _Reader:
         self.steps.append(replace(step, span=self.typed.source(*span)))
         if not step.role.aside:
             self.claimed = span[1]
+
+
+def _unless_restricted(step: Step, sides: Readings) -> Step:
+    """A claim about u_i and u_j is nearly always meant for i ≠ j alone."""
+    ranges = [index.over for index in frozenset().union(*(side.free for side in sides))]
+    is_pair = len(set(ranges)) < len(ranges)
+    return replace(step, role=replace(step.role, tentative=True)) if is_pair else step

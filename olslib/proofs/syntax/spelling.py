@@ -24,7 +24,7 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Write Greek letters, accents and subscripts in ASCII."""
-    name = unicodedata.normalize("NFKD", re.sub("([ᵢⱼₗₜ]+)", r"_\1", name)).translate(_LETTERS)
+    name = unicodedata.normalize("NFKD", re.sub("([ᵢⱼₗₜₙₖ]+)", r"_\1", name)).translate(_LETTERS)
     return re.sub(
         r"[{}\\]|(?<=\w), *(?=\w+\})",
         "",

@@ -17,6 +17,7 @@ from ..syntax.script import Script, Step
 from ..syntax.shapes import relate
 from .established import Established, Result, derived, latest, resting_on
 from .fallacies import INDEPENDENCE, Fallacy, fallacy_in
+from .forms import Forms
 from .grounds import Ground
 from .judgement import FOLLOWS, STATED, UNJUSTIFIED, Judgement
 from .mentions import Mentions
@@ -102,7 +103,9 @@ class Checker:
             fact = grounds.prove(claim, restated)
             return Judgement(VERIFIED, claim, fact, restated, restates=True)
         own = self.mentions.own(step, claim)
-        if fact := grounds.prove(claim, own & rules.FREE, effort=GLANCE):
+        algebra = grounds.free | (rules.FREE & own)
+        is_plain = claim.relation != "=" or Forms(algebra).same(claim.left, claim.right)
+        if is_plain and (fact := grounds.prove(claim, algebra, effort=GLANCE)):
             return Judgement(VERIFIED, claim, fact, grounds.used(fact))
         if inherited := self._inherited(claim, step, own):
             return inherited
@@ -230,6 +233,7 @@ class Checker:
             judgement.claim
             for at, judgement in self.judgements.items()
             if judgement.claim and not judgement.restates and at > max(others, default=-1)
+            if judgement.claim.relation != "!="
         ]
         later = [r for r in self._later if self.steps[r.step].chain > step.chain]
         claims += [result.fact.statement for result in later]

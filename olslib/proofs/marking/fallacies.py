@@ -7,9 +7,10 @@ from functools import reduce
 
 from ..kernel import Fact, rules
 from ..kernel.errors import IllFormed
-from ..kernel.tree import OPEN, SCALAR, Node, Statement, is_zero, number, summands
+from ..kernel.tree import OPEN, SCALAR, Node, Statement, is_zero, number
 from ..search import GLANCE
-from ..syntax.shapes import add, divide, negate, product, square, times, transpose
+from ..syntax.shapes import add, divide, negate, product, square, summands, times, transpose
+from .forms import Forms
 from .grounds import Ground, Grounds
 
 Rule = Callable[[Node], Iterator[Node]]
@@ -273,11 +274,12 @@ def fallacy_in(
     """The wrong rule that a step has the shape of, unless the proof says why it is right here."""
     routine = {*grounds.routine, *rules.FREE}
     right_rules = [ground for ground in grounds.routine if isinstance(ground, str)]
+    forms = {allowed: Forms(allowed) for allowed in (rules.FREE, rules.FREE - {rules.INVERSE})}
     for fallacy, wrong, rest in _shapes_of(claim) if claim.relation == "=" else ():
         with suppress(IllFormed):
             # Cancelling an inverse can make a wrong square come out right.
             algebra = rules.FREE - {rules.INVERSE} if fallacy.name in _SQUARES else rules.FREE
-            if not grounds.prove(rest, algebra, effort=GLANCE):
+            if not forms[algebra].same(rest.left, rest.right):
                 continue
             if grounds.prove(wrong, {*right_rules, *algebra}, effort=GLANCE):
                 continue

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from ..kernel import Fact, assume, rules
-from ..kernel.tree import MOMENTS, SCALAR, Node, Statement
+from ..kernel.tree import FLIPPED, MOMENTS, SCALAR, Statement
 from ..search import GLANCE, QUICK, prove
 from ..setting import Setting
 from ..syntax.declarations import Named
+from .forms import Forms
 
 Ground = Statement | str  # one statement of a hypothesis, or the name of a rule
 
@@ -61,6 +62,9 @@ class Grounds:
         others = [rule for rule in (*rules.CITED, *sorted(rules.FREE - free)) if rule not in strong]
         self.all: list[Ground] = [*strong, *self.facts, *others]
         self.routine = [g for g in self.all if g in _ROUTINE_RULES or is_definition(g)]
+        self._by_names: dict[tuple[frozenset[str], bool], list[Statement]] = {}
+        for statement in (s for s in self.facts if s.relation in FLIPPED):
+            self._by_names.setdefault(self._key(statement), []).append(statement)
         self._needed: dict[Statement, list[Ground]] = {}
 
     def name(self, ground: Ground) -> str:
@@ -133,15 +137,17 @@ class Grounds:
 
     def restated(self, claim: Statement) -> list[Statement]:
         """The hypotheses that a claim only writes out again, perhaps rearranged."""
-        names = _names(claim)
-        alike = [s for s in self.facts if _names(s) == names and s.is_order == claim.is_order]
-        return [s for s in alike if s == claim or (self.gives(s, claim) and self.gives(claim, s))]
+        alike = self._by_names.get(self._key(claim), [])
+        if claim in alike or not alike:
+            return [claim] * bool(alike)
+        forms = Forms(self.free)
+        alike = [s for s in alike if forms.factors(s) == forms.factors(claim)]
+        return [s for s in alike if self.gives(s, claim) and self.gives(claim, s)]
 
     def gives(self, premise: Statement, claim: Statement) -> bool:
         """Whether one statement is the other, but for algebra."""
         return bool(self.prove(claim, [], [assume(premise)], GLANCE))
 
-
-def _names(statement: Statement) -> set[str]:
-    nodes: Iterable[Node] = statement.walk()
-    return {node.name for node in nodes if node.symbol and not node.symbol.is_size}
+    def _key(self, statement: Statement) -> tuple[frozenset[str], bool]:
+        names = statement.left.names | statement.right.names
+        return names.difference(self.setting.scope.sizes), statement.is_order

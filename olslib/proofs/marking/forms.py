@@ -1,0 +1,29 @@
+"""Quick comparisons by normal form. They choose what to ask the kernel, and prove nothing."""
+
+from contextlib import suppress
+
+from ..kernel.errors import Budget, GiveUp
+from ..kernel.normal import Normaliser
+from ..kernel.polynomial import atoms
+from ..kernel.tree import Node, Statement
+
+_BUDGET = 20_000
+
+
+class Forms:
+    def __init__(self, allowed: frozenset[str]) -> None:
+        self.algebra = Normaliser(allowed, Budget(_BUDGET))
+
+    def same(self, left: Node, right: Node) -> bool:
+        self.algebra.budget = Budget(_BUDGET)
+        with suppress(GiveUp):
+            return self.algebra.same(self.algebra.form(left), self.algebra.form(right))
+        return False
+
+    def factors(self, statement: Statement) -> frozenset | None:
+        """What is left when its sides are set against each other, however it is arranged."""
+        self.algebra.budget = Budget(_BUDGET)
+        with suppress(GiveUp):
+            top = self.algebra.fraction(self.algebra.form(statement.difference))[0]
+            return frozenset(atom for atom in atoms(top) if atom.kind != "size")
+        return None

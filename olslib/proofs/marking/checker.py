@@ -159,23 +159,24 @@ class Checker:
         return fallacy_in(claim, self.grounds, excuses, [result.fact for result in results])
 
     def _inherited(self, claim: Statement, step: Step, own: set[Ground]) -> Judgement | None:
-        """A claim that is worked out from a false one, or from the goal, shares its fate."""
+        """A claim that is worked out from a failed one, or from the goal, shares its fate."""
         above = [r for r in self.established.all if not self.steps[r.step].role.aside][-1:]
         if step.continued or step.role.reversed or not above or not above[0].faults:
             return None
         first = min(above[0].faults)
         if first < 0 or self.steps[first].role.announced:
             return None
-        origin = self.judgements[first]
-        is_assumed_goal = origin.hidden and not self.steps[first].continued
-        usable = {*self.grounds.routine, *own}
-        if not (is_assumed_goal or (origin.is_wrong and step.role.implied)):
+        is_assumed_goal = self.judgements[first].hidden and not self.steps[first].continued
+        usable, accepted = self.mentions.routine(claim) | own, latest(self.established.accepted)
+        if not (is_assumed_goal or step.role.implied):
             return None
-        if derived(self.grounds, claim, usable, latest(self.established.accepted)):
+        if derived(self.grounds, claim, usable, accepted):
             return None
-        if not (fact := self.grounds.prove(claim, usable, [above[0].fact])):
+        found = derived(self.grounds, claim, usable, [*above, *accepted])
+        if not (found and above[0] in found[1]):
             return None
-        return self._following(Judgement(VERIFIED, claim, fact, self.grounds.used(fact), above))
+        fact, drawn = found
+        return self._following(Judgement(VERIFIED, claim, fact, self.grounds.used(fact), drawn))
 
     def _following(self, found: Judgement) -> Judgement:
         """What rests on a claim that may be false gets no plain tick."""

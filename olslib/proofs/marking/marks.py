@@ -1,7 +1,7 @@
 """The mark for one goal: the share of its work that the proof shows, less what it gets wrong."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..kernel import Fact, rules
@@ -17,9 +17,10 @@ from .judgement import Judgement
 _UNFINISHED = 0.8  # the most that a proof earns until it reaches its goal
 _BEGUN = 0.1  # for working on a term of the goal, before any hypothesis is used up
 _TRIED = 0.25  # the least for a proof that does some of the work and then goes wrong
+_SLIPPED = 0.35  # and for one that reaches its goal, but for a slip or two
 _FLAWED = 0.8  # the most that it earns when it rests on a step that is not accepted
-_SKIPPED = 0.6  # and when that step asserts what needed working out
-_AFTER_MISTAKE = 0.55  # the most after one false claim or fallacy, and so on for each
+_SKIPPED = 0.5  # and when that step asserts what needed working out
+_AFTER_MISTAKES = (1, 0.55, 0.45, 0.35)  # the most after so many false claims or fallacies
 _AFTER_SLIP = 0.8  # and after a wrong reason for a true claim
 _UNMENTIONED = 1 / 2  # what work earns when it is shown, and its reason is not named
 _NAMED_LEAP = 1 / 3  # and when it is named, and not shown
@@ -40,32 +41,49 @@ class Mark:
 
 def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
     """A mistake is paid for once: in the first part that it could have served."""
-    wrong = {at for at, j in checker.judgements.items() if j.is_wrong}
+    wrong = {at for at, judgement in checker.judgements.items() if judgement.is_wrong}
     found: list[Mark] = []
     paid: set[int] = set()
+    ends: list[int] = []  # where each finished part ended
     for at, goal in enumerate(goals):
         paid |= {-at} if at else set()  # the part before, where it is cited by its name
         try:
             reached = _reached(checker, goal)
-            faults = reached.faults - paid if reached else frozenset()
-            if reached and all(f >= 0 and checker.judgements[f].is_true for f in faults):
-                is_last = at == len(goals) - 1 and all(mark.fact for mark in found)
-                faults |= {w for w in wrong - paid if w <= reached.step or is_last}
-                share = _shown(checker, goal, faults) / (work(checker.grounds.needed(goal)) or 1)
-                is_proved = reached.fact.hypotheses <= checker.grounds.trusted
-                skips = any(_skips_work(checker.judgements[fault]) for fault in faults)
-                share = min(share, _SKIPPED if skips else _FLAWED) if faults else 1
-                mark = Mark(share, reached.fact if is_proved else None)
-            else:
-                mark = Mark(_unfinished(checker, goal, reached))
         except IllFormed:  # without some hypothesis, the goal may have no meaning
-            mark, faults = Mark(0), frozenset()
-        share = min(mark.share, _most_after(checker, wrong & faults))
-        found.append(
-            Mark(max(share, _TRIED * _went_astray(checker, goal, wrong - paid)), mark.fact)
-        )
+            found.append(Mark(0))
+            continue
+        faults = reached.faults - paid if reached else frozenset()
+        is_true = reached and all(f >= 0 and checker.judgements[f].is_true for f in faults)
+        if reached and is_true:
+            is_last = at == len(goals) - 1 and len(ends) == at
+            faults |= {w for w in wrong - paid if w <= reached.step or is_last}
+            share = _finished(checker, goal, faults)
+        else:
+            share = _unfinished(checker, goal, reached)
+        if wrong - paid and _does_some_work(checker, goal):
+            share = max(share, _TRIED)
+        if ends and share < 1 and not any(_valid(checker, max(ends))):
+            share = 0  # the work on an earlier part earns nothing twice
+        is_proved = is_true and reached and reached.fact.hypotheses <= checker.grounds.trusted
+        share = min(share, _most_after(checker, wrong & faults))
+        found.append(Mark(share, reached.fact if reached and is_proved else None))
         paid |= faults
+        ends += [reached.step] if reached and is_true else []
     return found
+
+
+def _finished(checker: Checker, goal: Statement, faults: frozenset[int]) -> float:
+    if not faults:
+        return 1
+    skips = any(_skips_work(checker.judgements[fault]) for fault in faults)
+    share = _shown(checker, goal, faults) / (work(checker.grounds.needed(goal)) or 1)
+    return min(share, _SKIPPED if skips else _FLAWED)
+
+
+def _valid(checker: Checker, after: int = -1) -> Iterator[Judgement]:
+    """The accepted steps that do more than copy out a hypothesis."""
+    later = (judgement for at, judgement in checker.judgements.items() if at > after)
+    return (judgement for judgement in later if judgement.is_accepted and not judgement.restates)
 
 
 def _reached(checker: Checker, goal: Statement) -> Result | None:
@@ -120,12 +138,9 @@ def _shown(checker: Checker, goal: Statement, faults: frozenset[int]) -> float:
     return max(work(checker.grounds.needed(goal)) - lost, 0)
 
 
-def _went_astray(checker: Checker, goal: Statement, wrong: set[int]) -> bool:
-    """Whether a proof with mistakes still has a step that does some of the goal's work."""
-    steps = (j for j in checker.judgements.values() if j.is_accepted and not j.restates)
-    with suppress(IllFormed):
-        return bool(wrong) and any(set(j.used) & set(checker.grounds.needed(goal)) for j in steps)
-    return False
+def _does_some_work(checker: Checker, goal: Statement) -> bool:
+    needed = set(checker.grounds.needed(goal))
+    return any(not needed.isdisjoint(judgement.used) for judgement in _valid(checker))
 
 
 def _skips_work(judgement: Judgement) -> bool:
@@ -145,7 +160,7 @@ def _is_shown(ground: Ground, judgement: Judgement) -> bool:
 
 def _most_after(checker: Checker, mistakes: frozenset[int] | set[int]) -> float:
     slips = sum(checker.judgements[at].fallacy is INDEPENDENCE for at in mistakes)
-    return _AFTER_SLIP ** min(slips, 1) * _AFTER_MISTAKE ** min(len(mistakes) - slips, 3)
+    return min(_AFTER_SLIP if slips else 1, _AFTER_MISTAKES[min(len(mistakes) - slips, 3)])
 
 
 def _unfinished(checker: Checker, goal: Statement, supposed: Result | None) -> float:
@@ -167,7 +182,7 @@ def _unfinished(checker: Checker, goal: Statement, supposed: Result | None) -> f
         is_slip = any(j.is_accepted and j.claim and j.claim.left != j.claim.right for j in steps)
         done = max(done, work(ground for ground in needed if ground in used))
     begun = any(_works_on(checker, goal, result) for result in checker.established.accepted)
-    return max(_UNFINISHED * min(done / work(needed), 1), _BEGUN * begun, _TRIED * is_slip)
+    return max(_UNFINISHED * min(done / work(needed), 1), _BEGUN * begun, _SLIPPED * is_slip)
 
 
 def _works_on(checker: Checker, goal: Statement, result: Result) -> bool:

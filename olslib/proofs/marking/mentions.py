@@ -7,7 +7,7 @@ from ..kernel import rules
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement, is_zero
 from ..syntax.script import Script, Step
-from ..syntax.shapes import relate
+from ..syntax.shapes import relate, summands
 from .grounds import Ground
 from .reasons import Vocabulary
 
@@ -37,21 +37,26 @@ class Mentions:
         written = _unabbreviated(claim)
         if any(node.op == "inv" for node in written):
             found.add(rules.INVERSE)
-        if any(n.op == "'" for n in written) and any(n.op in ("*", "+", "-") for n in written):
+        hides = _transposed_names(claim.left) - _transposed_names(claim.right)
+        if any(node.op == "*" for node in written) or not hides and len(written) > 3:
             found.add(rules.TRANSPOSE)
-        if claim.is_order and is_zero(claim.right):
+        larger, smaller = (set(summands(side)) for side in claim.difference.args)
+        if claim.is_order and (is_zero(claim.right) or smaller < larger):
             found.add(rules.SQUARES)
         return found
 
     def routine(self, claim: Statement) -> set[Ground]:
         """What goes without saying. A substitution does, when the reader can see it made."""
         written = {node.name for node in _unabbreviated(claim) if node.symbol}
-        names = {node.name for node in claim.walk() if node.symbol}
+        nodes = set(claim.walk())
+        names = {node.name for node in nodes if node.symbol}
 
         def is_seen(definition: Statement) -> bool:
             sides = (definition.left, definition.right)
             name, body = sides if sides[0].symbol else sides[::-1]
-            return name.name in names or 2 * len(body.names & written) >= len(body.names)
+            shown = len(body.names & written)
+            is_shown = body in nodes or (len(body.names) > 2 and 2 * shown >= len(body.names))
+            return name.name in names or is_shown
 
         return {g for g in self.grounds.routine if isinstance(g, str) or is_seen(g)}
 
@@ -75,3 +80,8 @@ def _unabbreviated(claim: Statement) -> list[Node]:
     for node in nodes:
         nodes += node.args if node.op != "let" else ()
     return nodes
+
+
+def _transposed_names(side: Node) -> set[Node]:
+    """When P′ turns into P, the transposing is done out of sight."""
+    return {node for node in side.walk() if node.op == "'" and node.args[0].op == "let"}

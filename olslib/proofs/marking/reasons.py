@@ -30,7 +30,8 @@ _ANY_HYPOTHESIS = re.compile(
     r"assum|hypothes|(are|is|were|as|we're) (given|told)|\(given\)|\bgiven\W*$|by given|the given"
     r"|in the (question|problem|statement)"
 )
-_UNCORRELATED = r"correlat|orthogon|unrelated|exogen|independ|no covariance|zero covariance"
+_UNCORRELATED = r"correlat|orthogon|unrelated|exogen|independ"
+_NO_COVARIANCE = r"((no|zero) covariance|covariances? (\w+ ){0,3}(zero|0))"
 _FIRST_ORDER = r"normal equation|first.order|\bfocs?\b|ols (propert|condition|residual|fact)"
 _FIRST_ORDER += r"|propert\w+ of (the )?(ols|residual)"
 _ZERO_MEAN = r"(mean|sums?|averages?|adds?|expectation)\W(\w+\W){0,4}(zero|0)|zero.(mean|sum)"
@@ -58,7 +59,7 @@ def _paraphrases(statement: Statement) -> str:
         spoken = rf"(def\w*\.?|equations?|formulas?|expression) (of|for)\W+(\w+\W+){{0,3}}{name}"
         return rf"{spoken}|{_SUBSTITUTING}|" + (_SPHERICAL if left.op == "var" else "\\bmodel")
     if is_zero(right) and left.op in ("cov", "corr"):
-        return _UNCORRELATED + r"|random|covariances? (\w+ ){0,3}(zero|0)"
+        return _UNCORRELATED + r"|random|^(?!.*constant).*" + _NO_COVARIANCE
     if is_zero(right) and left.op in ("E", "sum", "mean"):
         if left.given:
             return rf"exogen|mean.independ|conditional mean|\bcmi\b|{_ZERO_MEAN}"

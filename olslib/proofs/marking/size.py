@@ -32,7 +32,11 @@ def hidden_work(
         return used + [rules.INSIGHT] * (finds_square and bool(used) and rules.INSIGHT not in used)
 
     def is_crowded(used: list[Ground]) -> bool:
-        return len({grounds.name(g) for g in used if not isinstance(g, str)}) > _MOST_HYPOTHESES
+        is_bare = claim.right.size <= claim.left.size
+        return (
+            is_bare
+            and len({grounds.name(g) for g in used if not isinstance(g, str)}) > _MOST_HYPOTHESES
+        )
 
     def is_most(used: list[Ground]) -> bool:
         if is_goal and work(used) > 0.5:
@@ -41,14 +45,16 @@ def hidden_work(
         return (len(used) > 1 or is_goal) and share > _LEAP
 
     used = grounds.used(fact)
-    if not (is_most(unseen(used)) or is_crowded(unseen(used))):
+    if not (is_most(unseen(used)) or is_crowded(used)):
         return []
     used = grounds.pared(claim, [g for g in used if g not in total] + total, results)
     hidden = unseen(used)
     if not hidden or _only_drops_terms(claim, used, goal) or grounds.prove(goal, [], results):
         return []
-    if is_crowded(hidden) or not is_most(hidden):
-        return hidden if is_crowded(hidden) else []
+    if is_crowded(used) and len(hidden) > _MOST_HYPOTHESES:
+        return hidden
+    if not is_most(hidden):
+        return []
     left = grounds.remaining(goal, [*results, fact])
     left = [g for g in left if g not in (rules.COVARIANCE, rules.KNOWN)]
     return hidden if work(left) < _LEFT_OVER * work(total) else []

@@ -110,6 +110,8 @@ class Abbreviations:
             with suppress(IllFormed):
                 name, squared = _SQUARED.subn("", respelled(head[:80]))
                 body = f"sqrt({body})" if squared and body else body  # let sigma_X^2 = var(X)
+                name, transposed = re.subn(r"\s*['′]$", "", name)
+                body = f"({body})'" if transposed and body else body
                 is_given = squared and self.given.lookup(f"{plain(name)}2")
                 match = None if is_given else _HEAD.fullmatch(name)
                 if match and body and self._is_new(plain(match[1]), is_explicit):

@@ -28,7 +28,8 @@ _UNASSERTED = _words(
     r"(if|when|whenever)(?! (we|you|I|and)\b)|unless|only|either|case|setting|choosing"
     r"|(?<!\w )equality|(with|and) equality|minimi[sz]\w+|minimum|attain\w*"
     r"|not|no|nor|never|\w+n['’]t|would|without"
-    r"|for (any|all|every|each|general|an?)|in general|recall|rule|form|(for|at|over)(?=\s*$)"
+    r"|for (any|all|every|each|general|an?)|in general|recall|rule|form"
+    r"|(for|at|over|with|among|(group|those|\w+s) where)(?=\s*$)"
 )
 _QUALIFIED = re.compile(r"\s*,?\s*\(?(for|when|whenever|if|unless|only|or|on|in the \w+ group)\b")
 _ENDS_ROW = re.compile(r"[\s.,]*$|\s*[(\[#]|[\s,]*(by|since|as|using|from)\b")

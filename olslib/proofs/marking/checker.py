@@ -106,7 +106,8 @@ class Checker:
         algebra = grounds.free | (rules.FREE & own)
         is_plain = claim.relation != "=" or Forms(algebra).same(claim.left, claim.right)
         if is_plain and (fact := grounds.prove(claim, algebra, effort=GLANCE)):
-            return Judgement(VERIFIED, claim, fact, grounds.used(fact))
+            plain = Judgement(VERIFIED, claim, fact, grounds.used(fact))
+            return self._weighed(plain, step, own, self._accepted(step)) if plain.used else plain
         if inherited := self._inherited(claim, step, own):
             return inherited
         accepted, near = self._accepted(step), self._near(step, claim)
@@ -120,6 +121,11 @@ class Checker:
             leaning = self._attempt(claim, step, near, latest(doubtful) + accepted)
             if leaning and leaning.faults and leaning.status == VERIFIED:
                 return self._following(leaning)
+        if found and len(found.used) > 1:  # the writer may have leant on a claim left unproved
+            unproved = [r for r in doubtful if r.step > 0 and not self.steps[r.step].role.announced]
+            leant = derived(grounds, claim, [], latest(unproved) + accepted) if unproved else None
+            if leant and any(result.faults for result in leant[1]):
+                return self._following(Judgement(VERIFIED, claim, leant[0], (), leant[1]))
         return found
 
     def _attempt(
@@ -144,7 +150,11 @@ class Checker:
         if fallacy:
             return replace(found, status=UNJUSTIFIED, fallacy=fallacy)
         facts = [result.fact for result in results]
-        for goal in self.goals if self.is_exercise else ():
+        is_repeat = found.claim not in self.goals and any(
+            set(found.used) == set(j.used) and j.status == VERIFIED and not j.restates
+            for j in self.judgements.values()
+        )
+        for goal in self.goals if self.is_exercise and not is_repeat else ():
             if hidden := hidden_work(self.grounds, goal, found.fact, facts, self._seen(step, goal)):
                 return replace(found, status=UNJUSTIFIED, hidden=hidden)
         return found

@@ -25,5 +25,7 @@ class Forms:
         self.algebra.budget = Budget(_BUDGET)
         with suppress(GiveUp):
             top = self.algebra.fraction(self.algebra.form(statement.difference))[0]
-            return frozenset(atom for atom in atoms(top) if atom.kind != "size")
+            return frozenset(
+                a.name if a.kind == "symbol" else a for a in atoms(top) if a.kind != "size"
+            )
         return None

@@ -1,12 +1,12 @@
 """The mark for one goal: the share of its work that the proof shows, less what it gets wrong."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..kernel import Fact, rules
 from ..kernel.errors import IllFormed
-from ..kernel.tree import Statement
+from ..kernel.tree import Statement, number
+from ..search import GLANCE
 from ..setting import VERIFIED
 from .checker import Checker
 from .established import Result, derived, latest, resting_on
@@ -48,10 +48,11 @@ def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
     for at, goal in enumerate(goals):
         paid |= {-at} if at else set()  # the part before, where it is cited by its name
         try:
-            reached = _reached(checker, goal)
+            checker.grounds.setting.require_defined(goal)
         except IllFormed:  # without some hypothesis, the goal may have no meaning
             found.append(Mark(0))
             continue
+        reached = _reached(checker, goal)
         faults = reached.faults - paid if reached else frozenset()
         is_true = reached and all(f >= 0 and checker.judgements[f].is_true for f in faults)
         if reached and is_true:
@@ -62,7 +63,7 @@ def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
             share = _unfinished(checker, goal, reached)
         if wrong - paid and _does_some_work(checker, goal):
             share = max(share, _TRIED)
-        if ends and share < 1 and not any(_valid(checker, max(ends))):
+        if ends and share < 1 and not _has_working(checker, max(ends)):
             share = 0  # the work on an earlier part earns nothing twice
         is_proved = is_true and reached and reached.fact.hypotheses <= checker.grounds.trusted
         share = min(share, _most_after(checker, wrong & faults))
@@ -80,10 +81,9 @@ def _finished(checker: Checker, goal: Statement, faults: frozenset[int]) -> floa
     return min(share, _SKIPPED if skips else _FLAWED)
 
 
-def _valid(checker: Checker, after: int = -1) -> Iterator[Judgement]:
-    """The accepted steps that do more than copy out a hypothesis."""
+def _has_working(checker: Checker, after: int) -> bool:
     later = (judgement for at, judgement in checker.judgements.items() if at > after)
-    return (judgement for judgement in later if judgement.is_accepted and not judgement.restates)
+    return any((j.is_true or j.is_accepted) and not (j.restates or j.hidden) for j in later)
 
 
 def _reached(checker: Checker, goal: Statement) -> Result | None:
@@ -96,9 +96,10 @@ def _reached(checker: Checker, goal: Statement) -> Result | None:
         if stated := [result for result in results if result.fact.statement == goal]:
             return min(stated, key=lambda result: len(result.faults))
         found = derived(grounds, goal, written, latest(results)) if grounds.needed(goal) else None
-        if not found and results == tiers[0] and (usable := _closing_grounds(checker, goal)):
-            found = derived(grounds, goal, usable, latest(results))
-        if found and found[1]:
+        if not found and len(results) <= len(tiers[1]):
+            usable = _closing_grounds(checker, goal, results)
+            found = derived(grounds, goal, usable, latest(results)) if usable else None
+        if found and found[1] and not _is_absurd(checker, found[1]):
             return resting_on(found[0], max(result.step for result in found[1]), found[1])
     return None
 
@@ -108,13 +109,21 @@ def _last(checker: Checker) -> int:
     return max((checker.steps[at].role.sentence for at in checker.judgements), default=0)
 
 
-def _closing_grounds(checker: Checker, goal: Statement) -> list[Ground]:
+def _is_absurd(checker: Checker, results: list[Result]) -> bool:
+    """Anything follows from a claim such as a = a + 1."""
+    facts = [result.fact for result in results]
+    absurd = Statement(number(0), "=", number(1))
+    return any(r.faults for r in results) and bool(checker.grounds.prove(absurd, [], facts, GLANCE))
+
+
+def _closing_grounds(checker: Checker, goal: Statement, results: list[Result]) -> list[Ground]:
     """A proof may end in words, as in "the last term is a square, so we are done"."""
     closing, grounds = checker.script.closing, checker.grounds
-    if not _CLOSING.search(closing):
+    last = checker.judgements.get(max(checker.judgements, default=0))
+    if not _CLOSING.search(closing) or (last and last.claim == goal):
         return []
     needed = grounds.needed(goal)
-    left = grounds.remaining(goal, [result.fact for result in checker.established.accepted])
+    left = grounds.remaining(goal, [result.fact for result in latest(results)])
     is_small = work(left) <= work(needed) / 2 or set(left).isdisjoint(grounds.routine)
     usable = {*grounds.routine, *checker.vocabulary.mentioned(closing)}
     return [ground for ground in grounds.all if ground in usable and is_small and left != needed]
@@ -140,7 +149,8 @@ def _shown(checker: Checker, goal: Statement, faults: frozenset[int]) -> float:
 
 def _does_some_work(checker: Checker, goal: Statement) -> bool:
     needed = set(checker.grounds.needed(goal))
-    return any(not needed.isdisjoint(judgement.used) for judgement in _valid(checker))
+    valid = (j for j in checker.judgements.values() if j.is_accepted and not j.restates)
+    return any(not needed.isdisjoint(judgement.used) for judgement in valid)
 
 
 def _skips_work(judgement: Judgement) -> bool:

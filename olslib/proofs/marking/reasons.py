@@ -10,7 +10,7 @@ from .grounds import Ground, Grounds, is_definition
 
 _RULES = {
     rules.TOWER: r"\bl\.?i\.?e\b|tower|iterat|total expect|\badam|double expect|nested expect"
-    r"|condition(ing)? (first )?on .{0,60}(averag|expectation|outer)|averag\w+ (over|out)",
+    r"|\bcondition(ing)? (first )?on|averag\w+ (over|out)",
     rules.KNOWN: r"known|conditioning|(tak|pull)\w* .*out|\btowik\b|measurab|function of",
     rules.COVARIANCE: r"(co)?variance (rule|formula)|bilinear|def\w* of (the )?(co)?var",
     rules.TRACE: r"trace|cycl|\btr ?\(\w+\) ?= ?tr|own tr\b",

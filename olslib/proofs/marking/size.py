@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..kernel import Fact, rules
-from ..kernel.tree import Node, Statement, is_zero
+from ..kernel.tree import SCALAR, Node, Statement, is_zero
 from ..syntax.shapes import summands
 from .grounds import Ground, Grounds, is_definition, work
 
@@ -11,6 +11,7 @@ _LEAP = 0.74  # of the goal's work
 _ALGEBRA = 0.5  # the work of tidying up, which every proof has and a leap hides too
 _LEFT_OVER = 0.25  # a step that leaves more than this share to do is a lemma
 _MOST_HYPOTHESES = 3  # that even a lemma may use unseen
+_WORKING = 8  # a right side longer by so many symbols and signs shows some
 _AVERAGES = ("E", "sum", "mean", "var", "cov", "tr")
 
 
@@ -32,7 +33,7 @@ def hidden_work(
         return used + [rules.INSIGHT] * (finds_square and bool(used) and rules.INSIGHT not in used)
 
     def is_crowded(used: list[Ground]) -> bool:
-        is_bare = claim.right.size <= claim.left.size
+        is_bare = claim.right.size <= claim.left.size + _WORKING
         return (
             is_bare
             and len({grounds.name(g) for g in used if not isinstance(g, str)}) > _MOST_HYPOTHESES
@@ -77,6 +78,12 @@ def _is_in_view(ground: Ground, written: set, new: set[Node]) -> bool:
         )
     if ground.relation == "uncorrelated":
         return ("cov", ground.left.names, bool(ground.left.given), False) in written
+    if (
+        ground.left.op == "^"
+        and ground.left.args[0] == ground.right
+        and ground.right.shape == SCALAR
+    ):
+        return True  # D² = D only says what kind of variable D is
     terms = [side for side in (ground.left, ground.right) if side.op in _AVERAGES]
     return bool(terms) and all(_outline(term) in written for term in terms)
 

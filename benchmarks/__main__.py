@@ -17,6 +17,7 @@ BENCHMARKS = [
     "estimators",
     "proof_speed",
     "proof_steps",
+    "whole_proofs",
     "homework",
     "simulations",
     "widgets",

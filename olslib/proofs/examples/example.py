@@ -201,10 +201,11 @@ def _plain(value: Array) -> str:
 def _number(value: Exact) -> str:
     if not isinstance(value, Surd):
         return number_latex(Fraction(value))
-    terms = [
-        number_latex(factor) + "".join(written(basis, r"\sqrt{{{}}}", "e^{{{}}}", r"(\log {})"))
-        for basis, factor in sorted(value.parts.items())
-    ]
+    terms = []
+    for basis, factor in sorted(value.parts.items()):
+        rest = "".join(written(basis, r"\sqrt{{{}}}", "e^{{{}}}", r"(\log {})"))
+        number = number_latex(factor)
+        terms.append((number.removesuffix("1") if rest and abs(factor) == 1 else number) + rest)
     return " + ".join(terms).replace("+ -", "- ")
 
 

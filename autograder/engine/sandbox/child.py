@@ -23,6 +23,9 @@ if sys.platform == "linux":
 if sys.platform != "win32":
     import resource
 
+# Listed before the fork: reading every module's name afterwards would copy a page for each.
+OWN_MODULES = [name for name in sys.modules if name.partition(".")[0] == "autograder"]
+
 
 def settle(grader: socket.socket) -> str:
     """Move into the folder that the grader names, under its limits. Returns this process's role."""
@@ -69,5 +72,5 @@ def work(role: str, grader: socket.socket, other: socket.socket) -> None:
 
 def _forget_own_package() -> None:
     """A course may have a helper module of the same name, which its notebooks must get."""
-    for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+    for name in OWN_MODULES:
         del sys.modules[name]

@@ -115,6 +115,9 @@ class Shell(InteractiveShell):
 
     showindentationerror = showsyntaxerror
 
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
+        return {}  # IPython would take 50 ms to colour a traceback for its history
+
     def system(self, command: str) -> None:
         """`!command`, through a pipe: a confined process has no terminal."""
         if INSTALLS.match(command):

@@ -192,7 +192,7 @@ def matrix(seed: int, spherical: bool) -> Model:
 
 
 def causal(seed: int) -> Model:
-    """D goes with X and G, but `apart0` and `apart1` are independent of all three."""
+    """`apart0` and `apart1` are independent of D. Which of them go with X and G varies."""
     draw = Draws(seed)
     cells = list(product(draw.entries(2), (0, 1), (0, 1)))
     pairs = list(zip(draw.entries(3), draw.entries(3), strict=True))
@@ -200,7 +200,13 @@ def causal(seed: int) -> Model:
     columns = map(list, zip(*rows, strict=True))
     symbols = dict(zip(("X", "D", "G", "apart0", "apart1"), columns, strict=True))
     symbols |= draw.variables("Y Y0 Y1", len(rows)) | draw.constants("a b", len(rows))
-    return Model([a * b for a, b in product(draw.weights(len(cells)), draw.weights(3))], symbols)
+    chances = draw.weights(len(cells))
+    if seed % 6 in (2, 3):  # D is independent of everything
+        chances = [(1 + 2 * d) * chances[at - 2 * d] for at, (_, d, _) in enumerate(cells)]
+        symbols["apart0"] = [a + x + 2 * g for x, _, g, a, _ in rows]
+    elif seed % 6 == 4:  # X is caused by both
+        symbols["X"] = [d + (a > min(pairs)[0]) for _, d, _, a, _ in rows]
+    return Model([a * b for a, b in product(chances, draw.weights(3))], symbols)
 
 
 def panel(seed: int) -> Model:

@@ -152,7 +152,7 @@ class Algebra:
         top, below = self.fraction(poly)
         kept = []
         for factor in below:
-            self.budget.spend(len(top) * len(factor))
+            self.budget.spend(len(top) * (len(factor) + len(top) // 200))
             if top and (exact := quotient(top, factor)) is not None:
                 top = exact
             else:

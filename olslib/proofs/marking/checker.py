@@ -111,9 +111,11 @@ class Checker:
         if inherited := self._inherited(claim, step, own):
             return inherited
         accepted, near = self._accepted(step), self._near(step, claim)
-        found = self._attempt(claim, step, own, []) if own - rules.FREE else None
-        found = found or self._attempt(claim, step, near, accepted)
-        found = found or (self._attempt(claim, step, near, []) if accepted else None)
+        alike = _alike(claim, accepted)
+        # Each try draws on more than the one before, and costs more.
+        tries = [(own, [])] * bool(own - rules.FREE) + [(own, alike)] * bool(alike)
+        tries += [(near, accepted), *[(near, [])] * bool(accepted)]
+        found = next(filter(None, (self._attempt(claim, step, *each) for each in tries)), None)
         sentence = self.script.sentences[step.role.sentence]
         doubtful = [result for result in self.established.all if result.faults]
         doubtful += [result for name, result in self.granted if name in sentence]
@@ -135,14 +137,15 @@ class Checker:
             return None
         fact, drawn = found
         judgement = Judgement(VERIFIED, claim, fact, self.grounds.used(fact), drawn)
-        return self._weighed(judgement, step, usable, results or self._accepted(step))
+        return self._weighed(judgement, step, usable, latest(self._accepted(step) + results))
 
     def _weighed(
         self, found: Judgement, step: Step, usable: Collection[Ground], results: list[Result]
     ) -> Judgement:
         """A true step may still be a fallacy or a leap."""
         assert found.claim and found.fact
-        fallacy = self._fallacy(found.claim, usable, results)
+        is_plain = set(found.used) <= set(self.grounds.routine) and not found.results
+        fallacy = None if is_plain else self._fallacy(found.claim, usable, results)
         is_routine = set(found.used) <= {*self.grounds.routine, *rules.FREE}
         sentence = self.script.sentences[step.role.sentence]
         if not (fallacy or is_routine) and self.vocabulary.assumes_independence(sentence):
@@ -249,3 +252,13 @@ class Checker:
         later = [r for r in self._later if self.steps[r.step].chain > step.chain]
         claims += [result.fact.statement for result in later]
         return {*step.left[0].walk(), *(node for claim in claims for node in claim.walk())}
+
+
+def _alike(claim: Statement, results: list[Result]) -> list[Result]:
+    """The results that have as one side a term which the step changes."""
+    changed = set(claim.left.walk()) ^ set(claim.right.walk())
+    return [r for r in results if not changed.isdisjoint(_terms(r.fact.statement))]
+
+
+def _terms(statement: Statement) -> list[Node]:
+    return [side for side in (statement.left, statement.right) if side.names]

@@ -216,7 +216,12 @@ CATALOGUE = [
     ),
     Fallacy("forgotten 2", "The cross term comes twice: (a + b)² = a² + 2ab + b².", _square(1)),
     Fallacy("sign of the cross term", "Check the sign of the cross term, 2ab.", _square(-2)),
-    Fallacy("difference of squares", "(a − b)² is a² − 2ab + b², and not a² − b².", _square(0, -1)),
+    Fallacy(
+        "difference of squares",
+        "(a − b)² is a² − 2ab + b², and not a² − b².",
+        _square(0, -1),
+        "mentioned",
+    ),
     Fallacy(
         "dropped covariance",
         "This drops two covariances: cov(a + b, c + d) has four terms, one for each pair.",
@@ -272,7 +277,6 @@ def fallacy_in(
     claim: Statement, grounds: Grounds, excuses: Mapping[str, set[Ground]], results: Sequence[Fact]
 ) -> Fallacy | None:
     """The wrong rule that a step has the shape of, unless the proof says why it is right here."""
-    routine = {*grounds.routine, *rules.FREE}
     right_rules = [ground for ground in grounds.routine if isinstance(ground, str)]
     forms = {allowed: Forms(allowed) for allowed in (rules.FREE, rules.FREE - {rules.INVERSE})}
     for fallacy, wrong, rest in _shapes_of(claim) if claim.relation == "=" else ():
@@ -286,7 +290,9 @@ def fallacy_in(
             if is_zero(rest.right) and fallacy is not OUTER_EXPECTATION:
                 continue  # the wrong rule gives zero too, but nothing shows that it was used
             excuse = excuses.get(fallacy.excused)
-            if excuse is None or not grounds.prove(wrong, routine | excuse, results):
+            if excuse is None or not grounds.prove(
+                wrong, {*grounds.routine, *algebra, *excuse}, results
+            ):
                 return fallacy
     return TERMS_NOT_ZERO if _has_false_zeros(claim, grounds) else None
 

@@ -1,6 +1,7 @@
 """What a step may rest on, and how much work each part of that is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from ..kernel import Fact, assume, rules
 from ..kernel.tree import FLIPPED, MOMENTS, SCALAR, Statement
@@ -65,6 +66,7 @@ class Grounds:
         self._by_names: dict[tuple[frozenset[str], bool], list[Statement]] = {}
         for statement in (s for s in self.facts if s.relation in FLIPPED):
             self._by_names.setdefault(self._key(statement), []).append(statement)
+        self.restated = lru_cache(maxsize=256)(self._restated)
         self._needed: dict[Statement, list[Ground]] = {}
 
     def name(self, ground: Ground) -> str:
@@ -111,16 +113,28 @@ class Grounds:
         return [ground for ground in self.all if ground in found]
 
     def pared(
-        self, claim: Statement, grounds: Sequence[Ground], results: Sequence[Fact] = ()
+        self,
+        claim: Statement,
+        grounds: Sequence[Ground],
+        results: Sequence[Fact] = (),
+        fixed: Collection[Ground] = (),
     ) -> list[Ground]:
-        """Drop, one at a time, each ground that the claim can do without."""
+        """Drop, one at a time, each ground that the claim can do without, unless it is `fixed`."""
         kept = list(grounds)
         kept += [g for g in self.all if g in _included(grounds) and g not in kept]
         for ground in list(kept):
             fewer = [other for other in kept if other != ground]
-            if ground in _included(fewer) or self.prove(claim, fewer, results):
+            is_covered = ground in _included(fewer)
+            if is_covered or (ground not in fixed and self.prove(claim, fewer, results)):
                 kept = fewer
         return kept
+
+    def untouched(self, results: Sequence[Fact]) -> set[Ground]:
+        """What no result rests on, and so no result can stand in for."""
+        touched: set[Ground] = {rules.INSIGHT}  # to write a square out takes no ground
+        for result in results:
+            touched |= result.hypotheses | result.rules
+        return set(self.all) - touched
 
     def needed(self, goal: Statement) -> list[Ground]:
         """The work of a whole goal or, if one search cannot do it, all that it might take."""
@@ -133,9 +147,10 @@ class Grounds:
     def remaining(self, goal: Statement, results: Sequence[Fact]) -> list[Ground]:
         """What the goal still needs, given some results."""
         needed = self.needed(goal)
-        return self.pared(goal, needed, results) if self.prove(goal, needed, results) else needed
+        fixed = self.untouched(results)
+        return needed if fixed >= set(needed) else self.pared(goal, needed, results, fixed)
 
-    def restated(self, claim: Statement) -> list[Statement]:
+    def _restated(self, claim: Statement) -> list[Statement]:
         """The hypotheses that a claim only writes out again, perhaps rearranged."""
         alike = self._by_names.get(self._key(claim), [])
         if claim in alike or not alike:

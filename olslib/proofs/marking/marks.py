@@ -11,6 +11,7 @@ from ..setting import VERIFIED
 from .checker import Checker
 from .established import Result, derived, latest, resting_on
 from .fallacies import INDEPENDENCE
+from .forms import Forms
 from .grounds import Ground, is_definition, work
 from .judgement import Judgement
 
@@ -91,11 +92,16 @@ def _reached(checker: Checker, goal: Statement) -> Result | None:
     established, grounds = checker.established, checker.grounds
     written = [g for each in checker.mentions.formulas for g in each if is_definition(g)]
     written += next((each for each in checker.mentions.formulas[_last(checker) :] if each), ())
+    forms = Forms(grounds.free)
     tiers = (established.accepted, established.true, established.all)
     for results in {len(tier): tier for tier in tiers if tier}.values():
         if stated := [result for result in results if result.fact.statement == goal]:
             return min(stated, key=lambda result: len(result.faults))
-        found = derived(grounds, goal, written, latest(results)) if grounds.needed(goal) else None
+        if not grounds.needed(goal):
+            continue
+        ends = [result for result in results if _joins(forms, result.fact.statement, goal)][-1:]
+        found = derived(grounds, goal, [], ends) if ends else None
+        found = found or derived(grounds, goal, written, latest(results))
         if not found and len(results) <= len(tiers[1]):
             usable = _closing_grounds(checker, goal, results)
             found = derived(grounds, goal, usable, latest(results)) if usable else None
@@ -107,6 +113,10 @@ def _reached(checker: Checker, goal: Statement) -> Result | None:
 def _last(checker: Checker) -> int:
     """The sentence of the last claim."""
     return max((checker.steps[at].role.sentence for at in checker.judgements), default=0)
+
+
+def _joins(forms: Forms, result: Statement, goal: Statement) -> bool:
+    return result.left.shape == goal.left.shape and forms.same(result.difference, goal.difference)
 
 
 def _is_absurd(checker: Checker, results: list[Result]) -> bool:

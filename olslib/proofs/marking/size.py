@@ -48,7 +48,10 @@ def hidden_work(
     used = grounds.used(fact)
     if not (is_most(unseen(used)) or is_crowded(used)):
         return []
-    used = grounds.pared(claim, [g for g in used if g not in total] + total, results)
+    if others := [ground for ground in used if ground not in total]:
+        used = grounds.pared(claim, others + total, results)  # a longer way round is no more work
+    else:
+        used = grounds.pared(claim, used, results, fixed=grounds.untouched(results))
     hidden = unseen(used)
     if not hidden or _only_drops_terms(claim, used, goal) or grounds.prove(goal, [], results):
         return []

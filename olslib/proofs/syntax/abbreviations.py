@@ -20,6 +20,7 @@ _INTRODUCING = re.compile(
 )
 _LET = re.compile(r"\b(let|define|denote|tak\w+|choos\w+)( \w+ly| us| now)?[\s:]*$", re.IGNORECASE)
 _STANDS_FOR = re.compile(r"\s*(denotes?|be|for|stands? for|equal|by|as)\s*")
+_LONGEST_NAME = 30
 _SIDES = ("LHS", "RHS")
 
 
@@ -107,8 +108,10 @@ class Abbreviations:
         first, second = (self.text[slice(*side)] if side else "" for side in formula.sides[:2])
         ways = [(first, second, explicit), (second, first, False)]
         for head, body, is_explicit in ways[: 2 if len(formula.sides) == 2 else 1]:
+            if len(head) > _LONGEST_NAME:
+                continue
             with suppress(IllFormed):
-                name, squared = _SQUARED.subn("", respelled(head[:80]))
+                name, squared = _SQUARED.subn("", respelled(head))
                 body = f"sqrt({body})" if squared and body else body  # let sigma_X^2 = var(X)
                 name, transposed = re.subn(r"\s*['′]$", "", name)
                 body = f"({body})'" if transposed and body else body

@@ -1,6 +1,7 @@
 """Respell the habits of paper, such as ‖v‖² and a sum over i ≠ j, in the grammar's notation."""
 
 import re
+from functools import lru_cache
 
 from ..kernel.errors import IllFormed
 from .errors import MAX_LINE
@@ -29,6 +30,7 @@ _RESTRICTED_SUM = re.compile(
 )
 
 
+@lru_cache(maxsize=512)
 def respelled(text: str) -> str:
     if len(text) > MAX_LINE:
         raise IllFormed(f"A formula may have at most {MAX_LINE} characters.")

@@ -153,12 +153,12 @@ class Checker:
         if fallacy:
             return replace(found, status=UNJUSTIFIED, fallacy=fallacy)
         facts = [result.fact for result in results]
-        is_repeat = found.claim not in self.goals and any(
-            set(found.used) == set(j.used) and j.status == VERIFIED and not j.restates
-            for j in self.judgements.values()
-        )
-        for goal in self.goals if self.is_exercise and not is_repeat else ():
-            if hidden := hidden_work(self.grounds, goal, found.fact, facts, self._seen(step, goal)):
+        for goal in self.goals if self.is_exercise else ():
+            working = self._working(goal)
+            repeated = {g for j in working if j.status == VERIFIED for g in j.used}
+            repeated &= self.mentions.words[step.role.sentence] - set(self.grounds.routine)
+            seen = self._seen(step, working)
+            if hidden := hidden_work(self.grounds, goal, found.fact, facts, seen, repeated):
                 return replace(found, status=UNJUSTIFIED, hidden=hidden)
         return found
 
@@ -239,16 +239,15 @@ class Checker:
         said = (given | self.mentions.near(step)) - rules.FREE  # those must be shown or named
         return said | self.mentions.routine(claim) | self.mentions.own(step, claim)
 
-    def _seen(self, step: Step, goal: Statement) -> set[Node]:
-        """What has been worked out for this goal: since the last other one, or later on."""
-        results = self.established.all
-        others = [r.step for r in results if r.fact.statement in set(self.goals) - {goal}]
-        claims = [
-            judgement.claim
-            for at, judgement in self.judgements.items()
-            if judgement.claim and not judgement.restates and at > max(others, default=-1)
-            if judgement.claim.relation != "!="
-        ]
+    def _working(self, goal: Statement) -> list[Judgement]:
+        """The steps so far that may be for this goal: those since the last other one."""
+        others = set(self.goals) - {goal}
+        ends = [result.step for result in self.established.all if result.fact.statement in others]
+        since = (j for at, j in self.judgements.items() if at > max(ends, default=-1))
+        return [j for j in since if j.claim and not j.restates and j.claim.relation != "!="]
+
+    def _seen(self, step: Step, working: list[Judgement]) -> set[Node]:
+        claims = [judgement.claim for judgement in working if judgement.claim]
         later = [r for r in self._later if self.steps[r.step].chain > step.chain]
         claims += [result.fact.statement for result in later]
         return {*step.left[0].walk(), *(node for claim in claims for node in claim.walk())}

@@ -290,8 +290,9 @@ def fallacy_in(
             if is_zero(rest.right) and fallacy is not OUTER_EXPECTATION:
                 continue  # the wrong rule gives zero too, but nothing shows that it was used
             excuse = excuses.get(fallacy.excused)
+            usable = () if fallacy.name in _SQUARES else results
             if excuse is None or not grounds.prove(
-                wrong, {*grounds.routine, *algebra, *excuse}, results
+                wrong, {*grounds.routine, *algebra, *excuse}, usable
             ):
                 return fallacy
     return TERMS_NOT_ZERO if _has_false_zeros(claim, grounds) else None

@@ -35,7 +35,7 @@ class Mentions:
         """What the step's own sentence mentions, and the rules that its formula shows at work."""
         found = self.words[step.role.sentence] | self.formulas[step.role.sentence]
         written = _unabbreviated(claim)
-        if any(node.op == "inv" for node in written):
+        if any(node.bare.op == "inv" for node in written):
             found.add(rules.INVERSE)
         hides = _transposed_names(claim.left) - _transposed_names(claim.right)
         if any(node.op == "*" for node in written) or not hides and len(written) > 3:

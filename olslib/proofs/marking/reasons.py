@@ -1,6 +1,8 @@
 """Find the hypotheses and rules that a sentence mentions, by name or in other words."""
 
 import re
+from difflib import get_close_matches
+from functools import lru_cache
 
 from ..kernel import rules
 from ..kernel.tree import SCALAR, Statement, is_zero
@@ -24,10 +26,11 @@ _RULES = {
     r"|rules (of|for) (plim|prob)",
     rules.LINEARITY: r"linear|constant",
     rules.TRANSPOSE: r"transpos|X'X\W+is symm|\)' ?= ?\w'\w'",
-    rules.INVERSE: r"invers|invert|cancel|(pre|left).?multipl|multiply.* (left|right)",
+    rules.INVERSE: r"invers|invert|cancel|normal equation|(pre|left).?multipl|multiply.* (left|right)",
 }
 _ANY_HYPOTHESIS = re.compile(
-    r"assum|hypothes|(are|is|were|as|we're) (given|told)|\(given\)|\bgiven\W*$|by given|the given"
+    r"assum|\bass(n|m|p)s?\b|hypothes|(are|is|were|as|we're) (given|told)"
+    r"|\(given\)|\bgiven\W*$|by given|the given"
     r"|in the (question|problem|statement)"
 )
 _UNCORRELATED = r"correlat|orthogon|unrelated|exogen|independ"
@@ -39,6 +42,8 @@ _SPHERICAL = r"homos[ck]ed|heteros[ck]ed|spherical|(constant|same|equal) varianc
 _SUBSTITUTING = r"substitut|plug|insert|definitions|equations|formulas|homework|\bhw|problem \d"
 _PAIR = re.compile(r"(uncorrelated|orthogonal) (?:with|to)\W+(\w+)\s*(\.|$)")
 _RANDOMISED = r"random|\bsame\b|equal|alike|balanc|comparable|lotter"
+_TERMS = """orthogonal uncorrelated unrelated exogeneity homoskedastic spherical symmetric
+    idempotent iterated cyclic squares transpose inverse assumption hypothesis random substitute"""
 _USUAL_NAMES = {"or": "orthogonal", "cmi": "mean independen", "foc": _FIRST_ORDER}
 _INDEPENDENT = re.compile(
     r"(?<!mean )(?<!mean-)(?<!linearly )(?<!linear )"
@@ -54,6 +59,8 @@ def _paraphrases(statement: Statement) -> str:
         return _UNCORRELATED + r"|i ?(≠|!=) ?j|j ?(≠|!=) ?i|serial"
     if statement.relation != "=":
         return _UNCORRELATED + r"|random" if statement.relation == "independent" else ""
+    if left.op == "diff":
+        return rf"partial|∂|derivativ|differentiat|gradient|{_FIRST_ORDER}"
     if is_definition(statement):
         name = re.escape((left if left.symbol else right).name)
         spoken = rf"(def\w*\.?|equations?|formulas?|expression) (of|for)\W+(\w+\W+){{0,3}}{name}"
@@ -91,9 +98,20 @@ def _by_name(named: Named) -> str:
     return "|".join(filter(None, ways))
 
 
+@lru_cache(maxsize=4096)
+def _meant(word: str, terms: tuple[str, ...]) -> list[str]:
+    if word in terms or (len(word) < 4 and word != "sym"):
+        return []
+    alike = [term for term in terms if term[0] == word[0]]
+    shortened = [term for term in alike if term.startswith(word)]
+    return shortened or get_close_matches(word, alike, n=1, cutoff=0.84)
+
+
 class Vocabulary:
     def __init__(self, grounds: Grounds) -> None:
         self.grounds = grounds
+        names = " ".join(f"{n.name} {' '.join(n.aliases)}" for n in grounds.named.values())
+        self.terms = tuple(re.findall("[a-z]{6,}", f"{_TERMS} {names.lower()}"))
         self.names: dict[Ground, re.Pattern[str]] = {}
         self.paraphrases: dict[Ground, re.Pattern[str]] = {}
         for rule, pattern in _RULES.items():
@@ -105,14 +123,20 @@ class Vocabulary:
             if pattern := _paraphrases(statement):
                 self.paraphrases[statement] = re.compile(pattern, re.IGNORECASE)
 
+    def in_full(self, sentence: str) -> str:
+        """The sentence, and then each term that it shortens or misspells."""
+        words = re.findall(r"\b[a-z]{3,30}\b", sentence.lower())
+        return " ".join([sentence, *(term for word in words for term in _meant(word, self.terms))])
+
     def named(self, sentence: str) -> set[Ground]:
         return {ground for ground, pattern in self.names.items() if pattern.search(sentence)}
 
     def mentioned(self, sentence: str) -> set[Ground]:
-        found = self.named(sentence)
-        fitting = {g for g, pattern in self.paraphrases.items() if pattern.search(sentence)}
+        full = self.in_full(sentence)
+        found = self.named(full)
+        fitting = {g for g, pattern in self.paraphrases.items() if pattern.search(full)}
         found |= {ground for ground in fitting if not self._names_another_pair(sentence, ground)}
-        if _ANY_HYPOTHESIS.search(sentence.lower()):
+        if _ANY_HYPOTHESIS.search(full.lower()):
             found |= {g for g in self.grounds.facts if not is_definition(g)}
         return found
 

@@ -16,11 +16,17 @@ _AVERAGES = ("E", "sum", "mean", "var", "cov", "tr")
 
 
 def hidden_work(
-    grounds: Grounds, goal: Statement, fact: Fact, results: Sequence[Fact], seen: set[Node]
+    grounds: Grounds,
+    goal: Statement,
+    fact: Fact,
+    results: Sequence[Fact],
+    seen: set[Node],
+    repeated: set[Ground],
 ) -> list[Ground]:
     """The grounds that a leap passes over, or none if the step is of a fair size.
 
-    `seen` holds each expression that the student worked out before this step.
+    `seen` holds each expression that the student has worked out for this goal, and `repeated`
+    each ground that the step names and that they have already shown at work.
     """
     claim, total = fact.statement, grounds.needed(goal)
     new = set(claim.right.walk()) - seen - set(goal.walk())
@@ -42,9 +48,12 @@ def hidden_work(
     def is_most(used: list[Ground]) -> bool:
         if is_goal and work(used) > 0.5:
             return True
-        share = (work(used) + _ALGEBRA) / (work(total) + _ALGEBRA)
+        share = (work(g for g in used if g not in repeated) + _ALGEBRA) / (work(total) + _ALGEBRA)
         return (len(used) > 1 or is_goal) and share > _LEAP
 
+    is_arithmetic = not any(node.op in (*_AVERAGES, "'") for node in claim.right.walk())
+    if is_arithmetic and claim.right.size > goal.right.size + _WORKING:
+        return []  # the terms are counted out, and still have to be added up
     used = grounds.used(fact)
     if not (is_most(unseen(used)) or is_crowded(used)):
         return []

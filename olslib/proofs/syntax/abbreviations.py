@@ -19,6 +19,7 @@ _INTRODUCING = re.compile(
     r"\b(let|writ\w+|defin\w+|put\w*|set|denot\w+|call|abbreviat\w+)\b[^.\n]*\s*$", re.IGNORECASE
 )
 _LET = re.compile(r"\b(let|define|denote|tak\w+|choos\w+)( \w+ly| us| now)?[\s:]*$", re.IGNORECASE)
+_SHORTHANDS = re.compile(r"(?i)\bwrit\w+\s+(\w+(?:,\s*\w+)+)\s+for\s+(\w+(?:,\s*\w+)+)")
 _STANDS_FOR = re.compile(r"\s*(denotes?|be|for|stands? for|equal|by|as)\s*")
 _LONGEST_NAME = 30
 _SIDES = ("LHS", "RHS")
@@ -43,10 +44,15 @@ class Abbreviations:
     """Every name is learnt before any claim is read, since "where A = ..." follows A's use."""
 
     def __init__(self, scope: Scope, text: str) -> None:
-        self.given, self.scope, self.text = scope, scope.copy(), text
+        self.scope, self.text = scope.copy(), text
+        for names, meanings in _SHORTHANDS.findall(text):
+            for name, meaning in zip(names.split(","), meanings.split(","), strict=False):
+                with suppress(IllFormed):
+                    define(f"{name} = {meaning}", self.scope)
+        self.given = scope = self.scope.copy()
         self.definitions: dict[int, str] = {}  # by where each starts
         found = self._learnt(prose.formulas(text, self.is_known))
-        if any(re.match("[A-Za-z]{3}", name) for name in self.definitions.values()):
+        if any(_could_be_a_word(_name(each)) for each in self.definitions.values()):
             found = prose.formulas(text, self.is_known)  # a new name may have passed for a word
             self.scope, self.definitions = scope.copy(), {}
             found = self._learnt(found)
@@ -143,6 +149,11 @@ class Abbreviations:
         scope.values.setdefault(spell(name), statement.left)  # d, as well as d(X)
         self.scope = scope
         return statement
+
+
+def _could_be_a_word(name: str) -> bool:
+    """Capitals count, since XQX is a product only once Q is known."""
+    return bool(re.match("[A-Z]$|[A-Za-z]{3}", name))
 
 
 def _name(definition: str) -> str:

@@ -121,6 +121,8 @@ class _Translator:
         if token in ("$", "$$"):
             self.dollars = "" if self.dollars else token
             return GAP if token == "$" else "\n"
+        if "{cases}" in token:  # it cannot be read, and its rows are no claims
+            return "cases(" if token.startswith("\\begin") else ")"
         if token.startswith(_OPENS_MATHS + _CLOSES_MATHS):
             self.environments = max(0, self.environments + (token.startswith(_OPENS_MATHS) or -1))
             return GAP if token[1] in "()" else "\n"

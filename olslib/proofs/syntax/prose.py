@@ -17,7 +17,7 @@ from .spelling import GREEK
 _ENGLISH = re.compile(
     r"an|as|at|be|by|do|he|if|in|is|it|me|no|of|ok|on|or|so|to|up|us|we|(?-i:my)|and|are|but|for"
     r"|has|not|now|see|use|was|also|both|each|from|gets|have|hence|that|then|therefore|this|thus"
-    r"|which|since|gives",
+    r"|which|since|gives|ie|eg|bc|wrt|etc|vs|cf",
     re.IGNORECASE,
 )
 _ARTICLES = ("the", "a", "an", "this", "that", "each")
@@ -103,8 +103,11 @@ class _Finder:
         """As in "non-negative" and "X-measurable"."""
         before, after, beyond, _ = place
         if after.is_dash and not (after.space or beyond.space) and before.kind != "relation":
-            return self.is_wordlike(name) or self.is_wordlike(beyond)
-        return before.is_dash and not (before.space or name.space) and self.is_wordlike(name)
+            return any(
+                self.is_wordlike(part) and not part.text.isupper() for part in (name, beyond)
+            )
+        is_second = before.is_dash and not (before.space or name.space)
+        return is_second and self.is_wordlike(name) and not name.text.isupper()
 
     def is_symbol(self, name: Piece, place: _Place) -> bool:
         before, after, beyond, follows_maths = place
@@ -160,7 +163,8 @@ def _parted(first: Piece, second: Piece) -> bool:
 
 
 def _formula(run: list[Piece], bracketed: bool) -> Iterator[Formula]:
-    while run and run[-1].kind in JOINING:  # "= 0 - by the model"
+    # A dash or "=" may lead on to words. After "+" or "*", the formula is not whole without them.
+    while run and (run[-1].is_dash or run[-1].kind == "relation"):
         run = run[:-1]
     while run and run[0].kind == "operator" and run[0].text not in "-−+":
         run = run[1:]

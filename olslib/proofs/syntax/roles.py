@@ -16,7 +16,9 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
-_REASON = _words(r"since|because|as|by|using|uses?d?|from|where|recall\w*|rule|property|fact|given")
+_REASON = _words(
+    r"since|because|b/c|bc|as|by|using|uses?d?|from|where|recall\w*|rule|property|fact|given"
+)
 _ONWARD = _words(r"so|hence|thus|therefore|then|gives?|giving|get|yields?|conclude|implies")
 _FORWARD = re.compile(r"(?<!<)(==?>|->)|[⇒⟹∴→]")
 _BACKWARD = _words(r"<==?>|<->|<==|[⇔⟺⇐⟸]|iff|if and only if|equivalent\w*|same as|proof")

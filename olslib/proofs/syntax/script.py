@@ -24,7 +24,7 @@ _STUB = re.compile(
     r"|#+ ?(BEGIN|END) SOLUTION|\.\.\.|pass$)",
     re.MULTILINE,
 )
-_SAME = dict.fromkeys((":=", "=:", "≡"), "=")
+_SAME = dict.fromkeys((":=", "=:", "≡"), "=") | {"=/=": "!="}
 _LINKING = re.compile(
     r"\b(is|are|equals?|to|gives?|get|becomes?|leaves?|obtain|yields?|as|with|have|just|exactly)[\s:,]*$"
 )
@@ -95,7 +95,7 @@ class _Reader:
         relations = [_SAME.get(sign) or RELATIONS.get(sign, sign) for sign in formula.relations]
         links = list(zip(relations, sides, strict=True))
         if first is None:
-            is_loose = role.worded and not role.implied  # as in "which is > 0"
+            is_loose = role.worded  # as in "which is > 0"
             left = (*self.mentioned * is_loose, *(node for end in self.ends for node in end))
             role = replace(role, tentative=role.tentative or is_loose, implied=False)
             self.link(Step(role, self.chain, continued=True), left, links, formula.start)
@@ -103,14 +103,15 @@ class _Reader:
             self.expression(role, at, first)
         else:
             self.chain += 1
-            step, earlier = Step(role, self.chain), self.ends[:1]
+            step, earlier = Step(role, self.chain), self.ends[-1:]
             if definition := self.names.define(formula):
                 self.add(replace(step, definition=definition), (first[0], (sides[0] or first)[1]))
                 self.link(replace(step, continued=True), (definition.right,), links[1:])
             else:
                 self.link(step, self.side(step, first), links, formula.start)
             if not role.aside:  # after "since a = b", the chain above may go on
-                self.ends += earlier * (role.remark or role.follows)
+                is_aside = role.worded or role.follows
+                self.ends += [end for end in earlier if is_aside and end[0].names]
                 self.in_margin = False
 
     def expression(self, role: Role, at: int, span: Span) -> None:

@@ -18,6 +18,7 @@ BENCHMARKS = [
     "proof_speed",
     "proof_steps",
     "whole_proofs",
+    "blind_proofs",
     "homework",
     "simulations",
     "widgets",

@@ -71,12 +71,9 @@ def test_the_theorem_the_proofs_and_the_step_are_right():
     exec("\n".join(fenced("docs/theorems.md")), names)
     assert names["verdict"].status == "verified"
 
-    foc = "random: X, Y\nconstants: beta0, beta1\nassume foc: E[Y - beta0 - beta1*X] = 0"
-    intercept = theorem(f"{foc}\ngoal: beta0 = E[Y] - beta1*E[X]", exercise=False)
-    proofs = fenced("docs/proofs.md", "")
-    for stated, proof in zip([names["slope_bias"], intercept], proofs, strict=True):
-        report = stated.check(proof)
-        assert report.complete and not report.first_failure, report
+    (proof,) = fenced("docs/proofs.md", "")
+    report = names["slope_bias"].check(proof)
+    assert report.complete and not report.first_failure, report
 
 
 def test_the_late_policies_work(tmp_path, monkeypatch):

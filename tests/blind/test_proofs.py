@@ -1,11 +1,11 @@
-"""Valid proofs, written without sight of the checker, earn full marks."""
+"""Proofs that were written without sight of the checker get the marks that they deserve."""
 
 from pathlib import Path
 
 import pytest
 
-from olslib.proofs import Theorem, theorem
-from tests.homework import harness
+from olslib.proofs import theorem
+from tests.blind.marking import BATCHES, figures, homework_theorems
 from tests.proofs.homework_theorems import THEOREMS
 
 
@@ -21,19 +21,19 @@ def assert_accepted(report):
     assert report.complete
 
 
-@pytest.fixture(scope="module")
-def homework():
-    problems = [problem for hw in harness.HOMEWORKS for problem in harness.problems(hw).values()]
-    return {
-        k: v for problem in problems for k, v in problem.given.items() if isinstance(v, Theorem)
-    }
-
-
 @each_proof("first_batch.txt")
 def test_proofs_of_the_syllabus_results(name, text):
     assert_accepted(theorem(THEOREMS[name]).check(text))
 
 
 @each_proof("second_batch.txt")
-def test_proofs_of_the_homework(homework, name, text):
-    assert_accepted(homework[name].check(text))
+def test_proofs_of_the_homework(name, text):
+    assert_accepted(homework_theorems()[name].check(text))
+
+
+@pytest.mark.parametrize("batch", BATCHES, ids=lambda batch: batch.stem)
+def test_proofs_as_on_paper_get_a_lecturers_marks(batch):
+    found = figures(batch)
+    assert found.right_with_full_marks >= 0.9 * found.right
+    assert found.flawed_with_full_marks < 0.05 * found.flawed
+    assert found.distance <= 15

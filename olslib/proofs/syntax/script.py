@@ -157,7 +157,8 @@ class _Reader:
                 skipped = relation
             start = -1
         if not step.role.aside:
-            self.ends, self.mentioned, self.in_margin = [left] * bool(left), (), continued
+            kept = self.ends[:1] if step.role.tentative and continued else []
+            self.ends, self.mentioned, self.in_margin = kept + [left] * bool(left), (), continued
 
     def side(self, step: Step, span: Span) -> Readings:
         """If it has no reading, that is reported, unless it may be a general remark."""

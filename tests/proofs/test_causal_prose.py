@@ -1,0 +1,60 @@
+"""The notation of causal inference is read in prose and in LaTeX too."""
+
+import pytest
+
+from olslib.proofs import theorem
+
+OUTCOMES = "random: Y, Y0, Y1\nbinary: D\nassume observed: Y = D*Y1 + (1 - D)*Y0\n"
+CASES = {
+    "selection bias": (
+        OUTCOMES + "goal: E[Y|D=1] - E[Y|D=0] = E[Y1 - Y0|D=1] + E[Y0|D=1] - E[Y0|D=0]",
+        """When D = 1 we observe Y1, so E[Y|D=1] = E[Y1|D=1]. Likewise E[Y|D=0] = E[Y0|D=0].
+        Add and subtract E[Y0|D=1]:
+        E[Y|D=1] - E[Y|D=0] = E[Y1|D=1] - E[Y0|D=1] + E[Y0|D=1] - E[Y0|D=0]
+        = E[Y1 - Y0|D=1] + E[Y0|D=1] - E[Y0|D=0]""",
+    ),
+    "random assignment": (
+        OUTCOMES + "assume lottery: independent(D, (Y0, Y1))\ngoal: E[Y|D=1] - E[Y|D=0] = E[Y1 - Y0]",
+        r"""\begin{align*}
+        E[Y \mid D=1] - E[Y \mid D=0] &= E[Y(1) \mid D = 1] - E[Y_0 \mid D=0] \\
+        &= E[Y_1] - E[Y_0] && \text{since } D \perp (Y_0, Y_1) \\ &= E[Y_1 - Y_0] \end{align*}""",
+    ),
+    "Wald": (
+        """random: Y, D, u\nbinary: Z\nconstants: a, b\nassume model: Y = a + b*D + u
+        assume exclusion: E[u|Z] = 0\nassume relevance: E[D|Z=1] - E[D|Z=0] != 0
+        goal: (E[Y|Z=1] - E[Y|Z=0])/(E[D|Z=1] - E[D|Z=0]) = b""",
+        """From the model, E[Y|Z=1] = a + b E[D|Z=1] + E[u|Z=1] = a + b E[D|Z=1] by exclusion.
+        In the same way E[Y|Z=0] = a + b E[D|Z=0] + E[u|Z=0] = a + b E[D|Z=0].
+        Subtracting, E[Y|Z=1] - E[Y|Z=0] = b(E[D|Z=1] - E[D|Z=0]). Divide to get the result.""",
+    ),
+    "within": (
+        """index: i in 1..n\nindex: t in 1..T\ndata: Y_it, X_it, u_it, a_i\nconstants: beta
+        assume model: Y_it = a_i + beta*X_it + u_it
+        goal: Y_it - Ybar_i = beta*(X_it - Xbar_i) + u_it - ubar_i""",
+        r"""Averaging over $t$, $\bar Y_i = \frac1T \sum_{t=1}^T Y_{it} = a_i + \beta \bar X_i + \bar u_i$.
+        Subtract this from the model:
+        $$Y_{it} - \bar Y_i = \beta (X_{it} - \bar X_i) + u_{it} - \bar u_i$$""",
+    ),
+    "logs": (
+        """random: Y, X, Z, u\nconstants: b0, b1, c\nassume model: Y = b0 + b1*log(X) + u
+        assume units: Z = c*X\nassume positive: c > 0, X > 0
+        goal: Y = b0 - b1*log(c) + b1*log(Z) + u""",
+        r"""As $\ln Z = \ln(cX) = \ln c + \ln X$, we have $\ln X = \ln Z - \ln c$. So
+        $Y = b_0 + b_1(\ln Z - \ln c) + u = b_0 - b_1 \ln c + b_1 \ln Z + u$.""",
+    ),
+    "consistency": (
+        """random: X (n x k), y, u (n x 1), bhat (k x 1)\nconstants: beta (k x 1), Q (k x k)
+        assume model: y = X*beta + u\nassume OLS: bhat = inv(X'X)*X'y
+        assume LLN: plim(X'X/n) = Q, plim(X'u/n) = 0\nassume rank: invertible(Q)
+        goal: plim(bhat) = beta""",
+        r"""Substituting, $\hat b = \beta + (X'X/n)^{-1}(X'u/n)$. By Slutsky's theorem,
+        $$\operatorname{plim} \hat b = \beta + \operatorname{plim}(X'X/n)^{-1} \operatorname{plim}(X'u/n)
+        = \beta + Q^{-1} \cdot 0 = \beta,$$ by the law of large numbers.""",
+    ),
+}
+
+
+@pytest.mark.parametrize(("statement", "proof"), CASES.values(), ids=CASES)
+def test_a_proof_as_on_paper_earns_everything(statement, proof):
+    report = theorem(statement).check(proof)
+    assert (report.complete, report.first_failure) == (True, None), report

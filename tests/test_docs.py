@@ -10,7 +10,6 @@ from markdown_it import MarkdownIt
 from autograder.cli import main
 from autograder.course import Course
 from autograder.grading.penalty import late_penalty
-from olslib.proofs import theorem
 
 ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]

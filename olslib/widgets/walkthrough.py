@@ -132,7 +132,9 @@ def _steps(written: Report, judged: Report, shown: int) -> str:
         formula = maths(line.highlighted() if line is last else earlier)
         if line.comment and line is not last:  # the last line's reason stands below the table
             formula += f"<div style='{QUIET};{ASIDE}'>{words(line.comment)}</div>"
-        label = f" {words(line.step.role.label)}" if line.step.role.label and not line.continued else ""
+        label = (
+            f" {words(line.step.role.label)}" if line.step.role.label and not line.continued else ""
+        )
         rows.append(
             cell(f"{line.number}{label}", QUIET)
             + cell(formula, "padding-left:2em" * line.continued)

@@ -23,7 +23,8 @@ ANSWERS = {
         "def mean_square(values):\n"
         "    return sum(x**2 for x in values) / 2"  # passes the visible test alone
     ),
-    "written": "It adds $60 a month, not $85. It grows like $\\frac{x^2}{n}$.\n\n" + "\n\n".join(hostile.HTML),
+    "written": "It adds $60 a month, not $85. It grows like $\\frac{x^2}{n}$.\n\n"
+    + "\n\n".join(hostile.HTML),
 }
 
 

@@ -14,7 +14,8 @@ CASES = {
         = E[Y1 - Y0|D=1] + E[Y0|D=1] - E[Y0|D=0]""",
     ),
     "random assignment": (
-        OUTCOMES + "assume lottery: independent(D, (Y0, Y1))\ngoal: E[Y|D=1] - E[Y|D=0] = E[Y1 - Y0]",
+        OUTCOMES
+        + "assume lottery: independent(D, (Y0, Y1))\ngoal: E[Y|D=1] - E[Y|D=0] = E[Y1 - Y0]",
         r"""\begin{align*}
         E[Y \mid D=1] - E[Y \mid D=0] &= E[Y(1) \mid D = 1] - E[Y_0 \mid D=0] \\
         &= E[Y_1] - E[Y_0] && \text{since } D \perp (Y_0, Y_1) \\ &= E[Y_1 - Y_0] \end{align*}""",
@@ -31,7 +32,8 @@ CASES = {
         """index: i in 1..n\nindex: t in 1..T\ndata: Y_it, X_it, u_it, a_i\nconstants: beta
         assume model: Y_it = a_i + beta*X_it + u_it
         goal: Y_it - Ybar_i = beta*(X_it - Xbar_i) + u_it - ubar_i""",
-        r"""Averaging over $t$, $\bar Y_i = \frac1T \sum_{t=1}^T Y_{it} = a_i + \beta \bar X_i + \bar u_i$.
+        r"""Averaging over $t$,
+        $\bar Y_i = \frac1T \sum_{t=1}^T Y_{it} = a_i + \beta \bar X_i + \bar u_i$.
         Subtract this from the model:
         $$Y_{it} - \bar Y_i = \beta (X_{it} - \bar X_i) + u_{it} - \bar u_i$$""",
     ),
@@ -48,7 +50,8 @@ CASES = {
         assume LLN: plim(X'X/n) = Q, plim(X'u/n) = 0\nassume rank: invertible(Q)
         goal: plim(bhat) = beta""",
         r"""Substituting, $\hat b = \beta + (X'X/n)^{-1}(X'u/n)$. By Slutsky's theorem,
-        $$\operatorname{plim} \hat b = \beta + \operatorname{plim}(X'X/n)^{-1} \operatorname{plim}(X'u/n)
+        $$\operatorname{plim} \hat b = \beta + \operatorname{plim}(X'X/n)^{-1}
+        \operatorname{plim}(X'u/n)
         = \beta + Q^{-1} \cdot 0 = \beta,$$ by the law of large numbers.""",
     ),
 }

@@ -76,6 +76,17 @@ def test_leaps_circles_and_gaps_lose_marks(proof, most):
     assert not report.waits_for_a_person
 
 
+@pytest.mark.parametrize("proof", ["LHS = RHS by inverse", "LHS = RHS + 0 by inverse\n= RHS"])
+def test_a_goal_that_takes_one_rule_still_needs_its_working(proof):
+    stated = theorem("""
+        constants: A, B (k x k)
+        assume rank: invertible(A), invertible(B)
+        goal: inv(A*B)*A = inv(B)
+    """)
+    assert stated.check(proof).progress == 0
+    assert stated.check("inv(A*B)*A = inv(B)*inv(A)*A = inv(B)").complete
+
+
 def test_split_it_says_where():
     (line,) = theorem(THEOREMS["best_predictor"]).check(f"{MSE} = {BEST} + {GAP} by LIE").lines
     assert "first write out the square" in line.message

@@ -113,8 +113,9 @@ class Checker:
         accepted, near = self._accepted(step), self._near(step, claim)
         alike = _alike(claim, accepted)
         # Each try draws on more than the one before, and costs more.
-        tries = [(own, [])] * bool(own - rules.FREE) + [(own, alike)] * bool(alike)
-        tries += [(near, accepted), *[(near, [])] * bool(accepted)]
+        tries: list[tuple[set[Ground], list[Result]]] = [(own, [])] if own - rules.FREE else []
+        tries += [(own, alike)] if alike else []
+        tries += [(near, accepted), (near, [])] if accepted else [(near, [])]
         found = next(filter(None, (self._attempt(claim, step, *each) for each in tries)), None)
         sentence = self.script.sentences[step.role.sentence]
         doubtful = [result for result in self.established.all if result.faults]

@@ -35,6 +35,13 @@ def is_definition(ground: Ground) -> bool:
     return any(a.symbol and a.name not in b.names for a, b in (sides, sides[::-1]))
 
 
+def says_binary(ground: Ground) -> bool:
+    """D² = D only says what kind of variable D is."""
+    if isinstance(ground, str) or ground.left.shape != SCALAR:
+        return False
+    return ground.left.op == "^" and ground.left.args[0] == ground.right
+
+
 def work(grounds: Iterable[Ground]) -> float:
     return sum(
         _WORK.get(g, 1.0) if isinstance(g, str) else 1 - is_definition(g) / 2 for g in grounds

@@ -8,7 +8,7 @@ from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement, is_zero
 from ..syntax.script import Script, Step
 from ..syntax.shapes import relate, summands
-from .grounds import Ground
+from .grounds import Ground, says_binary
 from .reasons import Vocabulary
 
 _BEFORE, _AFTER = 6, 3  # how many sentences from a chain its reasons may stand
@@ -40,6 +40,8 @@ class Mentions:
         hides = _transposed_names(claim.left) - _transposed_names(claim.right)
         if any(node.op == "*" for node in written) or not hides and len(written) > 3:
             found.add(rules.TRANSPOSE)
+        if any(node.written for node in written):
+            found |= {rules.TOWER, *filter(says_binary, self.grounds.all)}  # events take these
         larger, smaller = (set(summands(side)) for side in claim.difference.args)
         if claim.is_order and (is_zero(claim.right) or smaller < larger):
             found.add(rules.SQUARES)

@@ -26,7 +26,8 @@ _RULES = {
     r"|rules (of|for) (plim|prob)",
     rules.LINEARITY: r"linear|constant",
     rules.TRANSPOSE: r"transpos|X'X\W+is symm|\)' ?= ?\w'\w'",
-    rules.INVERSE: r"invers|invert|cancel|normal equation|(pre|left).?multipl|multiply.* (left|right)",
+    rules.INVERSE: r"invers|invert|cancel|normal equation"
+    r"|(pre|left).?multipl|multiply.* (left|right)",
 }
 _ANY_HYPOTHESIS = re.compile(
     r"assum|\bass(n|m|p)s?\b|hypothes|(are|is|were|as|we're) (given|told)"
@@ -58,7 +59,9 @@ def _paraphrases(statement: Statement) -> str:
     if statement.relation == "uncorrelated":
         return _UNCORRELATED + r"|i ?(≠|!=) ?j|j ?(≠|!=) ?i|serial"
     if statement.relation != "=":
-        return _UNCORRELATED + r"|random" if statement.relation == "independent" else ""
+        return _UNCORRELATED + r"|random|⊥|⫫" if statement.relation == "independent" else ""
+    if left.op == "plim":
+        return r"large numbers|\bw?lln\b|converge|tends? to"
     if left.op == "diff":
         return rf"partial|∂|derivativ|differentiat|gradient|{_FIRST_ORDER}"
     if is_definition(statement):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from ..kernel import Fact, rules
-from ..kernel.tree import SCALAR, Node, Statement, is_zero
+from ..kernel.tree import Node, Statement, is_zero
 from ..syntax.shapes import summands
-from .grounds import Ground, Grounds, is_definition, work
+from .forms import Forms
+from .grounds import Ground, Grounds, is_definition, says_binary, work
 
 _LEAP = 0.74  # of the goal's work
 _ALGEBRA = 0.5  # the work of tidying up, which every proof has and a leap hides too
@@ -32,10 +33,11 @@ def hidden_work(
     new = set(claim.right.walk()) - seen - set(goal.walk())
     finds_square = rules.INSIGHT in total and any(map(_is_square, new))
     written = {_outline(node) for node in seen | new if node.op in _AVERAGES}
-    is_goal = {claim.left, claim.right} == {goal.left, goal.right} and not seen - set(goal.walk())
+    is_first = {node for node in seen if node.op != "let"} <= set(goal.walk())
+    is_goal = is_first and _states(claim, goal, Forms(grounds.free))
 
     def unseen(used: list[Ground]) -> list[Ground]:
-        used = [ground for ground in used if not _is_in_view(ground, written, new)]
+        used = [ground for ground in used if not _is_in_view(ground, written, new, seen)]
         return used + [rules.INSIGHT] * (finds_square and bool(used) and rules.INSIGHT not in used)
 
     def is_crowded(used: list[Ground]) -> bool:
@@ -73,6 +75,15 @@ def hidden_work(
     return hidden if work(left) < _LEFT_OVER * work(total) else []
 
 
+def _states(claim: Statement, goal: Statement, forms: Forms) -> bool:
+    """Whether the claim is the goal, with no working written into it."""
+    sizes = [statement.left.bare.size + statement.right.bare.size for statement in (claim, goal)]
+    if claim.left.shape != goal.left.shape or sizes[0] > sizes[1] + 3:
+        return False
+    turned = Statement(claim.right, claim.relation, claim.left)
+    return any(forms.same(each.difference, goal.difference) for each in (claim, turned))
+
+
 def _is_square(node: Node) -> bool:
     return node.op in ("^", "var") or (node.op == "*" and node.args[0].op == "'")
 
@@ -82,20 +93,18 @@ def _outline(node: Node) -> tuple[str, frozenset[str], bool, bool]:
     return node.op, node.names, bool(node.given), any(part.op in ("+", "-") for part in node.walk())
 
 
-def _is_in_view(ground: Ground, written: set, new: set[Node]) -> bool:
+def _is_in_view(ground: Ground, written: set, new: set[Node], seen: set[Node]) -> bool:
     """A hypothesis hides nothing once the term that it is about has been written out."""
+    if ground == rules.TOWER:  # from E[u|Z] to E[u|Z=1] is only putting in a value
+        return any(node.written for node in new | seen)
     if isinstance(ground, str):
         return ground == rules.INVERSE and any(
             node.op == "tr" and node.args[0].op == "identity" for node in new
         )
     if ground.relation == "uncorrelated":
         return ("cov", ground.left.names, bool(ground.left.given), False) in written
-    if (
-        ground.left.op == "^"
-        and ground.left.args[0] == ground.right
-        and ground.right.shape == SCALAR
-    ):
-        return True  # D² = D only says what kind of variable D is
+    if says_binary(ground):
+        return True
     terms = [side for side in (ground.left, ground.right) if side.op in _AVERAGES]
     return bool(terms) and all(_outline(term) in written for term in terms)
 

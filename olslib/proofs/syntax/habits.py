@@ -8,7 +8,7 @@ from .errors import MAX_LINE
 from .keyboard import typed
 
 SUM = r"(?:Σ|∑|(?<![A-Za-z])[sS]um)"
-_UPPER = r"(?:\s*\^(?:\(\w\)|\w))"
+_UPPER = r"(?:\s*\^(?:\(\w\)|\w)|')"  # an upper limit T has been taken for a transpose
 _RESPELLINGS = [
     (r"\s+", " "),
     (r"\^\((\d)\)", r"^\1 "),

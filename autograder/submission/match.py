@@ -148,10 +148,14 @@ def _head_proofs(pieces: list[Piece], master: tuple[MasterCell, ...]) -> None:
     """A proof counts only if `%%proof NAME` is the first line of its cell."""
     proofs: dict[int | None, re.Match | None]
     proofs = {place: PROOF.match(cell.released) for place, cell in enumerate(master)}
-    headed = {piece.place for piece in pieces if PROOF.match(piece.cell.source)}
+    names = {f"{heading[1]}_proof" for heading in proofs.values() if heading}
+    headed = {piece.place for piece in pieces if names & defined(piece.cell.source)}
+    begun = {name for piece in pieces for name in defined(piece.cell.source)}
     for piece in pieces:
         heading = proofs.get(piece.place) if piece.place not in headed else None
-        if heading and statements(piece.cell.source) is None:
+        # `E[e] = 0` is Python too. It is taken for code only if the proof is in another cell.
+        code = statements(piece.cell.source)
+        if heading and (code is None or (code and f"{heading[1]}_proof" not in begun)):
             lines = [line for line in piece.cell.source.split("\n") if not PROOF.match(line)]
             piece.cell = replace(piece.cell, source="\n".join([heading[0].strip(), *lines]))
             piece.headed = True

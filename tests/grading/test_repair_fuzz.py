@@ -137,14 +137,15 @@ def test_no_homework_is_taken_for_another(homework, other):
     assert bool(found(master, book)) == bool(found(master, bare)) == (master.name == other)
 
 
-@pytest.mark.parametrize("top", ["", "# My proof\n%%proof line\n"])
-def test_a_proof_gets_its_first_line_back(tmp_path, top):
+@pytest.mark.parametrize("proof", ["E[a*X]\n= a*E[X]", "E[a*X] = E[X*a]"])  # the second is Python
+@pytest.mark.parametrize("top", ["", "# My proof\n%%proof line\n", "%%proof lien\n"])
+def test_a_proof_gets_its_first_line_back(tmp_path, top, proof):
     model = "%%proof line\n### BEGIN SOLUTION\nE[a*X] = a*E[X]\n### END SOLUTION"
     cells = [solution("proof", model), graded("test_proof", 1, "check.proof(line)")]
     course = make_course(tmp_path, notebook(cells))
-    book = answered(released(course), {"proof": f"{top}E[a*X]\n= a*E[X]"})
+    book = answered(released(course), {"proof": top + proof})
     source = found(read_master(course, "hw"), book).repaired.cells[0].source
-    assert (source.split("\n")[0], source.count("%%")) == ("%%proof line", 1)
+    assert source.endswith(f"%%proof line\n{proof}") and source.count("%%") == 1
 
 
 @pytest.mark.parametrize("cell_type", ["code", "markdown"])

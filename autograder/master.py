@@ -1,7 +1,7 @@
 """An assignment's master: its notebooks, its data files and its questions."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -18,6 +18,8 @@ Kind = Literal[
 ANSWERS = ("answer", "manual")
 GRADED = ("test", "manual", "task")
 HEADING = re.compile(r"^```.*?^```|^#{1,6} +([^\n]+?)[ #]*$", re.MULTILINE | re.DOTALL)
+PART = re.compile(r"^[*_]*\(([a-z])\)", re.MULTILINE)  # an item of a list is an option, not a part
+NUMBER = re.compile(r"(?:(?:problem|question|exercise) )?\d+(?:\.\d+)*(?=[.:)]|\s|$)", re.I)
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Question:
     """A cell that carries points, and the answer cells that lead up to it."""
 
     name: str  # its column in grades.csv: the id, or notebook/id if notebooks share the id
-    title: str  # the heading that it stands under
+    title: str  # the heading that it stands under, with its part if there are several
     notebook: str
     id: str
     kind: Kind
@@ -102,15 +104,32 @@ def headings(cell: MasterCell) -> list[str]:
 
 def _questions(notebook: MasterNotebook) -> list[Question]:
     questions: list[Question] = []
-    title, answers = "", []
+    title, answers, letter = "", [], ""
+    letters: dict[str, list[str]] = defaultdict(list)  # of the questions under each heading
     for cell in notebook.cells:
-        if cell.kind not in ANSWERS:
-            title = [title, *headings(cell)][-1]
-        else:
+        if cell.kind in ANSWERS:
             answers.append(cell.id)
+        elif cell.cell_type == "markdown":
+            if found := headings(cell):
+                title, letter = found[-1], ""
+            if len(parts := PART.findall(cell.released)) == 1:
+                letter = parts[0]
         if cell.kind in GRADED:
             place = (title or cell.id, notebook.name, cell.id)
             questions.append(Question(cell.id, *place, cell.kind, cell.points, tuple(answers)))
+            letters[title or cell.id].append(letter)
             answers = []
-    uses = Counter(question.title for question in questions)
-    return [replace(q, title=f"{q.title} ({q.id})") if uses[q.title] > 1 else q for q in questions]
+    titles = {heading: iter(_part_titles(heading, found)) for heading, found in letters.items()}
+    return [replace(q, title=next(titles[q.title])) for q in questions]
+
+
+def _part_titles(heading: str, letters: list[str]) -> list[str]:
+    """Students never see a cell's id, so parts go by their letters, or else are counted."""
+    count = len(letters)
+    if count == 1:
+        return [heading]
+    if not all(letters) or len(set(letters)) < count:
+        return [f"{heading} ({n} of {count})" for n in range(1, count + 1)]
+    if number := NUMBER.match(heading):
+        return [f"{number[0]}({letter}){heading[number.end() :]}" for letter in letters]
+    return [f"{heading} ({letter})" for letter in letters]

@@ -38,11 +38,30 @@ def test_questions_are_named_by_heading_and_hold_no_mark_scheme(tmp_path):
     ]
     master = read_master(make_course(tmp_path, notebook(cells)), "hw")
     assert [(q.title, q.answers) for q in master.questions] == [
-        ("Slope (sign)", ("slope",)),
-        ("Slope (size)", ()),
+        ("Slope (1 of 2)", ("slope",)),
+        ("Slope (2 of 2)", ()),
         ("Plot", ()),
     ]
     assert (master.max_score, master.notebooks[0].cells[-1].released) == (4.5, "## Plot\nDraw it.")
+
+
+@pytest.mark.parametrize(
+    ("heading", "titles"),
+    [
+        ("3. Votes", ["3(a). Votes", "3(b). Votes"]),
+        ("Problem 12", ["Problem 12(a)", "Problem 12(b)"]),
+        ("2SLS", ["2SLS (a)", "2SLS (b)"]),
+    ],
+)
+def test_parts_are_named_by_their_letters(tmp_path, heading, titles):
+    cells = [
+        text(f"## {heading}\n\n**(a)** Find the slope."),
+        graded("slope", 1, "pass"),
+        text("(b) Is it the effect?\n\n- **(a)** Yes\n- **(c)** No"),
+        graded("effect", 1, "pass"),
+    ]
+    master = read_master(make_course(tmp_path, notebook(cells)), "hw")
+    assert [question.title for question in master.questions] == titles
 
 
 def test_notebooks_that_share_an_id_get_a_column_each(course):

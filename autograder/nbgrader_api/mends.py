@@ -1,9 +1,9 @@
-"""Mends three things in nbgrader that no setting reaches. Importing this module applies them."""
+"""Mends four things in nbgrader that no setting reaches. Importing this module applies them."""
 
 from pathlib import Path
 from typing import Any
 
-from nbgrader.apps import api
+from nbgrader.apps import api, validateapp
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import URL, make_url
 
@@ -11,6 +11,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.grading.records import is_graded, up_to_date
 from autograder.nbgrader_api.refusals import Refusal
+from autograder.nbgrader_api.validate import Truthful
 
 STOCK_AUTOGRADED = api.NbGraderAPI.get_autograded_students
 STOCK_CAPTURE = api.capture_log
@@ -52,4 +53,5 @@ def _gradebook_url(folders: CourseDirectory) -> str:
 
 api.NbGraderAPI.get_autograded_students = _autograded
 api.capture_log = _capture_log
+validateapp.Validator = Truthful
 CourseDirectory._db_url_default = _gradebook_url

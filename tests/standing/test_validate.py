@@ -1,5 +1,6 @@
 """nbgrader in a kernel: Validate without a summary or on the command line, and autograde."""
 
+import shutil
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from nbgrader.preprocessors import Execute
 from nbgrader.utils import determine_grade
 
 from autograder.nbgrader_api.validate import Summarising
+from tests.grading.courses import CONFIG
 from tests.release.masters import graded
 
 
@@ -43,6 +45,17 @@ def test_the_command_says_what_became_of_each_answer(tmp_path):
     for words in ["a: Only its form", "FAILED ON 3", "b: Not attempted.", "c: Not right yet."]:
         assert words in said
     assert "Partial credit" not in said
+
+
+def test_the_command_calls_no_unjudged_number_a_success(tmp_path):
+    shutil.copy(CONFIG, tmp_path)
+    write(tmp_path / "a.ipynb", a=("a = 999", 'check.number("a", points=1)'))
+    write(tmp_path / "b.ipynb", b=("b = 5", 'check.number("b", 5, points=1)'))
+    command = [sys.executable, "-m", "nbgrader", "validate", "a.ipynb", "b.ipynb"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    unjudged, first, second = said.splitlines()
+    assert unjudged.startswith("a: Only its form") and first.endswith("may still be wrong.")
+    assert second.startswith("Success!")
 
 
 def test_plain_nbgrader_scores_an_answer_despite_the_rough_work_after_it(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ import zipfile
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -29,7 +30,8 @@ def room_for(size):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
     try:
-        yield
+        with patch("sys.dont_write_bytecode", True):  # or an import would leave half a .pyc
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 

@@ -16,6 +16,7 @@ from autograder.pages.maths import is_formula, mathml
 from autograder.pages.sanitise import TAGS
 
 DOLLARS = re.compile(r"(?<!\$)\$(?!\$)((?:[^$\\]|\\.)*)\$(.?)", re.DOTALL)
+ESCAPED = re.compile(r"\\{1,2}\$")  # JupyterLab needs two backslashes
 BRACKETED = re.compile(r"</?([A-Za-z][\w-]*)( [\w ]*)?>")
 HTML = {*TAGS, *block_names, "audio", "big", "button", "font", "script", "style", "svg", "video"}
 
@@ -23,11 +24,11 @@ HTML = {*TAGS, *block_names, "audio", "big", "button", "font", "script", "style"
 def _money(state: StateInline, silent: bool) -> bool:
     """Takes a dollar sign that opens no formula, before the rule for formulas can."""
     pair = DOLLARS.match(state.src, state.pos)
-    escaped = state.src.startswith("\\$", state.pos)
+    escaped = ESCAPED.match(state.src, state.pos)
     if not escaped and (not pair or is_formula(*pair.groups())):
         return False
     state.pending += "" if silent else "$"
-    state.pos += 2 if escaped else 1
+    state.pos = escaped.end() if escaped else state.pos + 1
     return True
 
 

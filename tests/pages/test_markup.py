@@ -183,3 +183,7 @@ def test_words_in_angle_brackets_stay_in_an_answer(text):
     for html in (as_html(cell), markdown2html(cell["source"])):
         page = BeautifulSoup(html, "html.parser")
         assert page.b.extract().text == "Yes" and page.text.strip() == text
+
+
+def test_money_escaped_as_jupyterlab_needs_shows_no_backslash():
+    assert markup.markdown(r"Not \\$60, nor \\$30.", {}).strip() == "<p>Not $60, nor $30.</p>"

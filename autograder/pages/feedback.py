@@ -75,11 +75,14 @@ def _sections(
 
 
 def _with_cause(verdict: Verdict, answers: list[Cell]) -> Verdict:
-    """A check cannot tell an answer that was never written from one whose cell failed."""
-    causes = [cause for cell in answers if cell.attempted and (cause := _failure(cell))]
-    if verdict.status != "not attempted" or not causes:
+    """A check that finds no answer says what to do next, which is too late after handing in."""
+    if verdict.status != "not attempted":
         return verdict
-    text = f"`{verdict.name}` was not set, because your answer's cell {causes[0]}."
+    causes = [cause for cell in answers if cell.attempted and (cause := _failure(cell))]
+    if causes:
+        text = f"`{verdict.name}` was not set, because your answer's cell {causes[0]}."
+    else:
+        text = f"Your notebook has no finished answer under the name `{verdict.name}`."
     return replace(verdict, text=text)
 
 

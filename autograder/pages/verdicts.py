@@ -19,6 +19,7 @@ class Verdict:
     mistake: str
     step: str
     diagnosis: str  # has no values, so it reads the same for all who made the mistake
+    waits: bool  # the check left it to a person
 
 
 def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
@@ -40,8 +41,8 @@ def verdicts(outcomes: Iterable[dict[str, Any]]) -> list[Verdict]:
             text = f"`{name}`: {text}"
         named = [check for check in telling if check.get("mistake")][:1]
         mistake, diagnosis = _first(named, "mistake"), _first(named, "diagnosis")
-        step = _first(telling, "step")
-        found.append(Verdict(name, last["status"], text, mistake, step, diagnosis))
+        step, waits = _first(telling, "step"), bool(last.get("waits"))
+        found.append(Verdict(name, last["status"], text, mistake, step, diagnosis, waits))
     return found
 
 

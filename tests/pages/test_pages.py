@@ -120,9 +120,10 @@ def test_a_stub_is_not_attempted_rather_than_an_error(master):
 
 def test_an_answer_under_the_wrong_name_is_told_so(master):
     result = result_of(master, answer={"source": "def meansquare(values): ..."})
-    missed = outcome("not attempted", message="`mean_square` is not defined.")
+    missed = outcome("not attempted", message="Write your answer in its cell.")
     page = feedback_page(master, "squares", result, grade_of(0, 0, missed))
-    assert "mean_square is not defined." in words(page, "#question-1")[0]
+    assert "no finished answer under the name mean_square." in words(page, "#question-1")[0]
+    assert "Write your answer" not in page
     assert "No answer was found" not in words(page, "#question-1")[0]
 
 
@@ -149,6 +150,14 @@ def test_a_crash_is_followed_by_its_cause_in_each_test_that_it_costs(tmp_path, f
     for section in words(page, "section"):
         assert f"mean_square was not set, because your answer's cell {cause}" in section
     assert "Write your answer" not in page and "Not attempted" not in page
+
+
+def test_an_answer_that_waits_for_a_person_is_not_called_wrong(master):
+    grade = grade_of(0, 0)
+    checks = (outcome("wrong", message="Line 1 is unclear.", waits=True),)
+    grade.marks["test"] = Mark(0, outcomes=checks, undecided=True)
+    page = feedback_page(master, "squares", result_of(master), grade)
+    assert words(page, "#question-1 .notice")[0] == "Not decided. Line 1 is unclear."
 
 
 def test_an_override_comes_first_and_the_tests_verdict_is_gone(master):

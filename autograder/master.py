@@ -19,7 +19,9 @@ ANSWERS = ("answer", "manual")
 GRADED = ("test", "manual", "task")
 HEADING = re.compile(r"^```.*?^```|^#{1,6} +([^\n]+?)[ #]*$", re.MULTILINE | re.DOTALL)
 PART = re.compile(r"^[*_]*\(([a-z])\)", re.MULTILINE)  # an item of a list is an option, not a part
-NUMBER = re.compile(r"(?:(?:problem|question|exercise) )?\d+(?:\.\d+)*(?=[.:)]|\s|$)", re.I)
+NUMBER = re.compile(
+    r"(?:(?:problem|question|exercise) )?(\d+(?:\.\d+)*(?:\([a-z]\))?)(?=[.:)\s]|$)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,15 @@ class Master:
     @property
     def max_score(self) -> float:
         return round(sum(question.points for question in self.questions), 6)
+
+    def problem_numbers(self, notebook: str) -> dict[str, str]:
+        """What students call the answer and test cells of numbered problems: "problem 3(b)"."""
+        return {
+            cell: f"problem {number[1]}"
+            for question in self.questions
+            if question.notebook == notebook and (number := NUMBER.match(question.title))
+            for cell in (*question.answers, question.id)
+        }
 
     def clashes(self, path: str) -> bool:
         """Whether one of the master's files has this name, or could not stand beside it."""

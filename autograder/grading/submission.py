@@ -40,7 +40,7 @@ def grade_submission(
     if not found.chosen:
         return Result("unreadable", tuple(found.notes), {}, student_notes=tuple(found.notes))
 
-    notebooks, provisional = {}, False
+    notebooks, provisional, student_notes = {}, False, list(found.notes)
     for notebook in master.notebooks:
         if (candidate := found.chosen.get(notebook.name)) is None:
             continue
@@ -76,9 +76,11 @@ def grade_submission(
         prefix = f"{notebook.name}: " if len(master.notebooks) > 1 else ""
         found.questions += [prefix + doubt for doubt in doubts]
         found.notes += [prefix + note for note in candidate.repaired.notes]
+        numbers = master.problem_numbers(notebook.name)
+        student_notes += [prefix + note for note in candidate.repaired.notes_naming(numbers)]
     status: Status = "review" if found.review or found.questions else "graded"
     notes = (*found.questions, *found.notes)
-    return Result(status, notes, notebooks, provisional, tuple(found.notes))
+    return Result(status, notes, notebooks, provisional, tuple(student_notes))
 
 
 def _notebooks(master: Master, found: Found, submission: Submission) -> dict[str, bytes]:

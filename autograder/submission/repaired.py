@@ -50,8 +50,12 @@ class Repaired:
 
     @property
     def notes(self) -> list[str]:
+        return self.notes_naming({})
+
+    def notes_naming(self, names: dict[str, str]) -> list[str]:
+        """The notes, with these names in place of cells' ids."""
         return [
-            f"{sentence}: {_listed(self.repairs[kind])}."
+            f"{sentence}: {_listed([names.get(cell, cell) for cell in self.repairs[kind]])}."
             for kind, sentence in REPAIRS.items()
             if self.repairs.get(kind)
         ]

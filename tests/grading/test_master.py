@@ -15,12 +15,15 @@ from tests.grading.courses import (
     averages,
     cell,
     find,
+    grade,
     graded,
+    hand_in,
     make_course,
     notebook,
     released,
     save,
     solution,
+    table,
     task,
     text,
 )
@@ -62,6 +65,21 @@ def test_parts_are_named_by_their_letters(tmp_path, heading, titles):
     ]
     master = read_master(make_course(tmp_path, notebook(cells)), "hw")
     assert [question.title for question in master.questions] == titles
+
+
+def test_a_students_notes_name_problems_and_a_markers_name_cells(tmp_path):
+    cells = [
+        text("## 3. Votes\n\n**(a)** Set `a`."),
+        solution("first", "### BEGIN SOLUTION\na = 1\n### END SOLUTION"),
+        graded("test_a", 1, "assert a == 1"),
+        text("**(b)** Why?"),
+        graded("test_b", 1, "pass"),
+    ]
+    course = make_course(tmp_path, notebook(cells))
+    hand_in(course, "al", answered(released(course), {"first": "a = 1", "test_a": "assert a"}))
+    grade(course)
+    assert table(course)["al"]["notes"].endswith("original: test_a.")
+    assert "original: problem 3(a)." in (course.feedback("al", "hw") / "hw.html").read_text()
 
 
 def test_notebooks_that_share_an_id_get_a_column_each(course):

@@ -30,6 +30,7 @@ from tests.grading.courses import (
 
 REPOSITORY = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
+LOG = "errors.log"  # of the last command, in its course's folder
 SETUP = """import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -106,13 +107,14 @@ def make_class(root: Path, hw: str, students: range) -> Course:
 
 
 def start(course: Course, program: str, *arguments: str) -> subprocess.Popen:
-    return subprocess.Popen(
-        [BIN / program, *arguments],
-        cwd=course.root,
-        env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
+    with (course.root / LOG).open("w") as log:
+        return subprocess.Popen(
+            [BIN / program, *arguments],
+            cwd=course.root,
+            env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"},
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+        )
 
 
 def run(course: Course, program: str, *arguments: str) -> tuple[float, float]:
@@ -124,5 +126,6 @@ def run(course: Course, program: str, *arguments: str) -> tuple[float, float]:
         peak = max(peak, watched.memory_info().rss)
         time.sleep(0.005 if time.perf_counter() < began + 1 else 0.05)
     if process.returncode:
-        raise SystemExit(f"`{program} {' '.join(arguments)}` failed in {course.root}")
+        ending = (course.root / LOG).read_text()[-2000:]
+        raise SystemExit(f"{ending}\n`{program} {' '.join(arguments)}` failed.")
     return time.perf_counter() - began, peak / 1e6

@@ -21,6 +21,7 @@ rng = np.random.default_rng(0)
 frame = pd.DataFrame({"x": rng.normal(size=30), "y": rng.normal(size=30), "g": ["a", "b"] * 15})
 np.linalg.lstsq(frame[["x"]], frame.y), np.polyfit(frame.x, frame.y, 1), np.quantile(frame.x, 0.5)
 print(frame.groupby("g").mean(), frame.x, np.eye(2))
+frame.query("x > 0 and g == 'a'")[["x", "y"]].dropna().sample(3).assign(z=1).sort_values("x")
 frame.describe()
 """,
     """
@@ -28,6 +29,7 @@ figure, axes = plt.subplots(layout="constrained")
 axes.scatter(frame.x, frame.y, label="a")
 axes.hist(frame.x)
 frame.plot(x="x", y="y", ax=axes)
+frame.plot.scatter("x", "y", ax=axes)
 axes.set(title="a", xlabel=r"$\\hat\\beta_1$")
 axes.legend()
 """,

@@ -105,6 +105,11 @@ class Shell(InteractiveShell):
                 return raw_cell + "\n"
         return super().transform_cell(raw_cell)
 
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython would compile every cell once more to find out."""
+        may_wait = "await" in raw_cell or "async" in raw_cell
+        return may_wait and super().should_run_async(raw_cell, **options)
+
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         error = exc_tuple[1] if exc_tuple else sys.exception()
         if error is not None:

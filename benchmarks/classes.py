@@ -7,8 +7,10 @@ import random
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -30,7 +32,6 @@ from tests.grading.courses import (
 
 REPOSITORY = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
-LOG = "errors.log"  # of the last command, in its course's folder
 SETUP = """import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -106,26 +107,28 @@ def make_class(root: Path, hw: str, students: range) -> Course:
     return course
 
 
-def start(course: Course, program: str, *arguments: str) -> subprocess.Popen:
-    with (course.root / LOG).open("w") as log:
-        return subprocess.Popen(
-            [BIN / program, *arguments],
-            cwd=course.root,
-            env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"},
-            stdout=subprocess.DEVNULL,
-            stderr=log,
-        )
+def start(
+    course: Course, program: str, *arguments: str, errors: IO[str] | int = subprocess.DEVNULL
+) -> subprocess.Popen:
+    return subprocess.Popen(
+        [BIN / program, *arguments],
+        cwd=course.root,
+        env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"},
+        stdout=subprocess.DEVNULL,
+        stderr=errors,
+    )
 
 
 def run(course: Course, program: str, *arguments: str) -> tuple[float, float]:
     """A command's time in seconds, and the peak memory of its own process in MB."""
     began, peak = time.perf_counter(), 0
-    process = start(course, program, *arguments)
-    watched = psutil.Process(process.pid)
-    while process.poll() is None:
-        peak = max(peak, watched.memory_info().rss)
-        time.sleep(0.005 if time.perf_counter() < began + 1 else 0.05)
-    if process.returncode:
-        ending = (course.root / LOG).read_text()[-2000:]
-        raise SystemExit(f"{ending}\n`{program} {' '.join(arguments)}` failed.")
+    with tempfile.TemporaryFile("w+") as errors:
+        process = start(course, program, *arguments, errors=errors)
+        watched = psutil.Process(process.pid)
+        while process.poll() is None:
+            peak = max(peak, watched.memory_info().rss)
+            time.sleep(0.005 if time.perf_counter() < began + 1 else 0.05)
+        if process.returncode:
+            errors.seek(0)
+            raise SystemExit(f"{errors.read()[-2000:]}`{program} {' '.join(arguments)}` failed")
     return time.perf_counter() - began, peak / 1e6

@@ -71,7 +71,11 @@ def _read(ax: Any) -> Drawn:
         return xy[np.isfinite(xy).all(axis=1)]
 
     ax.get_xlim()  # matplotlib sets the limits only when they are asked for
-    drawn = Drawn(dots=[], paths=[], bars=[], labels=[ax.get_xlabel(), ax.get_ylabel()])
+    labels = [
+        ax.get_xlabel() or ax.figure.get_supxlabel(),
+        ax.get_ylabel() or ax.figure.get_supylabel(),
+    ]
+    drawn = Drawn(dots=[], paths=[], bars=[], labels=labels)
     for line in filter(_is_visible, ax.lines):
         xy = in_data(line.get_xydata(), line.get_transform())
         if line.get_marker() not in (None, "None", "none", "", " "):

@@ -94,6 +94,8 @@ def test_labels_can_be_asked_for(notebook):
     test = FIT % ", labelled=True"
     assert notebook(drawing(DOTS, LINE, "plt.xlabel('x')"), test).earned == 6
     assert notebook(drawing(DOTS, LINE, "plt.gca().set(xlabel='x', ylabel='y')"), test).earned == 8
+    on_the_figure = "plt.gcf().supxlabel('x'); plt.gcf().supylabel('y')"
+    assert notebook(drawing(DOTS, LINE, on_the_figure), test).earned == 8
 
 
 def test_a_figure_that_was_open_is_left_alone(notebook):

@@ -21,7 +21,7 @@ rng = np.random.default_rng(0)
 frame = pd.DataFrame({"x": rng.normal(size=30), "y": rng.normal(size=30), "g": ["a", "b"] * 15})
 np.linalg.lstsq(frame[["x"]], frame.y), np.polyfit(frame.x, frame.y, 1), np.quantile(frame.x, 0.5)
 print(frame.groupby("g").mean(), frame.x, np.eye(2))
-frame.query("x > 0 and g == 'a'")[["x", "y"]].dropna().sample(3).assign(z=1).sort_values("x")
+frame.query("x > 0 and g == 'a'")[["x", "y"]].dropna().assign(z=1).sort_values("x")
 frame.describe()
 """,
     """

@@ -4,6 +4,7 @@ place on every machine."""
 import ast
 import copy
 import inspect
+import linecache
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -117,9 +118,9 @@ def _sources(student: Any) -> list[Source]:
     functions = [student] if type(student) is FunctionType else []
     for function in functions:
         try:
-            lines = inspect.getsourcelines(function.__code__)[0]
+            lines = _lines(function.__code__)
             tree = ast.parse("".join(lines)).body[0]
-        except (OSError, SyntaxError):
+        except (IndexError, SyntaxError):
             break  # no source was kept, or it is not at the top level of a cell
         if not isinstance(tree, ast.FunctionDef):
             break
@@ -130,3 +131,8 @@ def _sources(student: Any) -> list[Source]:
             if own and helper not in functions:
                 functions.append(helper)
     return found
+
+
+def _lines(code: CodeType) -> list[str]:
+    """As `inspect.getsourcelines`, which would first search every module for a notebook's cell."""
+    return list(inspect.getblock(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]))

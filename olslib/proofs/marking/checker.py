@@ -154,6 +154,8 @@ class Checker:
         if fallacy:
             return replace(found, status=UNJUSTIFIED, fallacy=fallacy)
         facts = [result.fact for result in results]
+        chain = self.established.chain
+        facts += [chain.fact] if chain and step.continued and not chain.faults else []
         for goal in self.goals if self.is_exercise else ():
             working = self._working(goal)
             repeated = {g for j in working if j.status == VERIFIED for g in j.used}

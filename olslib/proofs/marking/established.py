@@ -47,7 +47,7 @@ class Established:
     def __init__(self, grounds: Grounds, goals: list[Statement]) -> None:
         self.grounds, self.goals = grounds, goals
         self.all: list[Result] = []
-        self._chain: Result | None = None  # the two ends of the chain in hand
+        self.chain: Result | None = None  # the two ends of the chain in hand
 
     @property
     def accepted(self) -> list[Result]:
@@ -61,11 +61,11 @@ class Established:
     def add(self, link: Result, continued: bool, aside: bool) -> None:
         """Keep a claim, and the two ends of its chain. A hypothesis copied out is no result."""
         results = [link]
-        if continued and self._chain and (whole := chained(self._chain.fact, link.fact)):
-            results.append(resting_on(whole, link.step, [self._chain, link]))
+        if continued and self.chain and (whole := chained(self.chain.fact, link.fact)):
+            results.append(resting_on(whole, link.step, [self.chain, link]))
         for result in results:
             statement = result.fact.statement
             if result.faults or statement in self.goals or not self.grounds.restated(statement):
                 self.all.append(result)
         if not aside:
-            self._chain = results[-1]
+            self.chain = results[-1]

@@ -59,10 +59,10 @@ def hidden_work(
     used = grounds.used(fact)
     if not (is_most(unseen(used)) or is_crowded(used)):
         return []
+    routes = [grounds.pared(claim, used, results, fixed=grounds.untouched(results))]
     if others := [ground for ground in used if ground not in total]:
-        used = grounds.pared(claim, others + total, results)  # a longer way round is no more work
-    else:
-        used = grounds.pared(claim, used, results, fixed=grounds.untouched(results))
+        routes.append(grounds.pared(claim, others + total, results))
+    used = min(routes, key=lambda route: work(unseen(route)))
     hidden = unseen(used)
     if not hidden or _only_drops_terms(claim, used, goal) or grounds.prove(goal, [], results):
         return []

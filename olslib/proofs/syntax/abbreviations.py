@@ -1,12 +1,14 @@
 """The names that a student introduces: "let r = ...", a bare "r = ...", or "write S for ..."."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement
 from . import prose
+from .errors import MAX_STEPS
 from .habits import respelled
 from .prose import Formula
 from .reader import define
@@ -19,8 +21,10 @@ _INTRODUCING = re.compile(
     r"\b(let|writ\w+|defin\w+|put\w*|set|denot\w+|call|abbreviat\w+)\b[^.\n]*\s*$", re.IGNORECASE
 )
 _LET = re.compile(r"\b(let|define|denote|tak\w+|choos\w+)( \w+ly| us| now)?[\s:]*$", re.IGNORECASE)
-_SHORTHANDS = re.compile(r"(?i)\bwrit\w+\s+(\w+(?:,\s*\w+)+)\s+for\s+(\w+(?:,\s*\w+)+)")
+_LIST = r"\b(\w+(?:, *\w+){1,5})"
+_SHORTHANDS = re.compile(rf"{_LIST}\s+(?:for|=|stand for|denote)\s+{_LIST}\b(?![(*'])")
 _STANDS_FOR = re.compile(r"\s*(denotes?|be|for|stands? for|equal|by|as)\s*")
+MAX_FORMULAS = 3 * MAX_STEPS  # with the symbols that words only mention
 _LONGEST_NAME = 30
 _SIDES = ("LHS", "RHS")
 
@@ -44,11 +48,8 @@ class Abbreviations:
     """Every name is learnt before any claim is read, since "where A = ..." follows A's use."""
 
     def __init__(self, scope: Scope, text: str) -> None:
-        self.scope, self.text = scope.copy(), text
-        for names, meanings in _SHORTHANDS.findall(text):
-            for name, meaning in zip(names.split(","), meanings.split(","), strict=False):
-                with suppress(IllFormed):
-                    define(f"{name} = {meaning}", self.scope)
+        self.scope = scope.copy()
+        self.text = text = _SHORTHANDS.sub(self._shorten, text)
         self.given = scope = self.scope.copy()
         self.definitions: dict[int, str] = {}  # by where each starts
         found = self._learnt(prose.formulas(text, self.is_known))
@@ -57,10 +58,22 @@ class Abbreviations:
             self.scope, self.definitions = scope.copy(), {}
             found = self._learnt(found)
         self.formulas = found
+        counts = Counter(map(_name, self.definitions.values()))
         for definition in reversed(self.definitions.values()):  # the first meaning comes first
             with suppress(IllFormed):
-                if sum(_name(d) == _name(definition) for d in self.definitions.values()) > 1:
+                if counts[_name(definition)] > 1:
                     self._apply(definition)
+
+    def _shorten(self, lists: re.Match[str]) -> str:
+        """Learn "b0, b1 for beta0hat, beta1hat", and take it out of the text."""
+        scope = self.scope.copy()
+        try:
+            for name, meaning in zip(lists[1].split(","), lists[2].split(","), strict=True):
+                define(f"{name} = {meaning}", scope)
+        except ValueError:
+            return lists[0]
+        self.scope = scope
+        return " " * len(lists[0])
 
     def is_known(self, name: str) -> bool:
         name = plain(name)
@@ -78,7 +91,9 @@ class Abbreviations:
     def lemmas_for(self, at: int) -> list[int]:
         """A lemma about any function h is read again for each later choice of h."""
         start = self.formulas[at].start
-        name = _name(self.definitions.get(start, ""))
+        if start not in self.definitions:
+            return []
+        name = _name(self.definitions[start])
         first = min((s for s, d in self.definitions.items() if _name(d) == name), default=start)
         mention = re.compile(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])")
         chains = (place for place, f in enumerate(self.formulas) if f.end < first < start)
@@ -92,7 +107,7 @@ class Abbreviations:
     def _learnt(self, formulas: list[Formula]) -> list[Formula]:
         """The same formulas, with "write S for ..." joined into one."""
         found: list[Formula] = []
-        for formula in formulas:
+        for formula in formulas[:MAX_FORMULAS]:
             last = found[-1] if found else formula
             sides = [*last.sides, *formula.sides]
             joined = Formula(sides, ["="], last.start, formula.end, formula.bracketed)
@@ -113,7 +128,8 @@ class Abbreviations:
         explicit = formula.relations[0] != "=" or bool(_LET.search(self._lead(formula)))
         first, second = (self.text[slice(*side)] if side else "" for side in formula.sides[:2])
         ways = [(first, second, explicit), (second, first, False)]
-        for head, body, is_explicit in ways[: 2 if len(formula.sides) == 2 else 1]:
+        is_named_last = len(formula.sides) == 2 and self.text.find(second) >= formula.start
+        for head, body, is_explicit in ways[: 1 + is_named_last]:
             if len(head) > _LONGEST_NAME:
                 continue
             with suppress(IllFormed):
@@ -121,8 +137,10 @@ class Abbreviations:
                 body = f"sqrt({body})" if squared and body else body  # let sigma_X^2 = var(X)
                 name, transposed = re.subn(r"\s*['′]$", "", name)
                 body = f"({body})'" if transposed and body else body
-                is_given = squared and self.given.lookup(f"{plain(name)}2")
+                is_given = squared and self.given.is_product(f"{plain(name)}2")
                 match = None if is_given else _HEAD.fullmatch(name)
+                if match and match[2] and self.given.function(match[1]) and not is_explicit:
+                    continue  # V(X) is a variance
                 if match and body and self._is_new(plain(match[1]), is_explicit):
                     self._apply(definition := f"{match[0]} = {respelled(body)}")
                     self.definitions[formula.start] = definition

@@ -9,6 +9,7 @@ from .keyboard import typed
 
 SUM = r"(?:Σ|∑|(?<![A-Za-z])[sS]um)"
 _UPPER = r"(?:\s*\^(?:\(\w\)|\w)|')"  # an upper limit T has been taken for a transpose
+_ENTRIES = rf"{SUM}_i ?{SUM}_j ?([A-Za-z])_ij ?"
 _RESPELLINGS = [
     (r"\s+", " "),
     (r"\^\((\d)\)", r"^\1 "),
@@ -20,6 +21,13 @@ _RESPELLINGS = [
     (rf"({SUM})_?[{{(](\w) ?= ?1(?: ?(?:,|to|\.\.+|…) ?)*\w?[)}}]{_UPPER}?", r"\1_\2"),
     (rf"({SUM})(?:_1|(_[a-z])){_UPPER}", r"\1\2 "),
     (rf"{SUM}_(?:ij|\{{i, ?j\}})", "Σ_i Σ_j "),
+    # A quadratic form, its mean, and a trace, each written entry by entry.
+    (rf"{_ENTRIES}(\w)_i ?\2_j", lambda m: f"({m[2]}'{m[1].upper()} {m[2]})"),
+    (
+        rf"{_ENTRIES}E\[(\w)_i ?\2_j([^][]*)\]",
+        lambda m: f"tr({m[1].upper()} E[{m[2]} {m[2]}'{m[3]}])",
+    ),
+    (rf"{SUM}_i ?([A-Za-z])_ii\b", lambda m: f"tr({m[1].upper()})"),
     (r"\bE_[A-Za-z](?= ?[(\[])", "E"),
     (r"(?<![A-Za-z])((?i:tr|var|plim|log|ln)|E) ([^\W\d_]\w*)", r"\1(\2)"),
     (r"\b(I_|0_?)\{(\w) ?[*x×] ?\w\}", lambda m: f"I_{m[2]}" if m[1] == "I_" else "0"),

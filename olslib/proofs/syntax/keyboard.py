@@ -133,7 +133,7 @@ class _Translator:
         if token == "_" and self.peek().startswith(("{", "\\")):
             subscript = "".join(self.argument().split()).replace(",", "")
             return f"_{subscript}{self.spacer()}" if subscript.isalnum() else f"_{{{subscript}}}"
-        if token == "{" and in_maths:
+        if token == "{" and in_maths and self.depth <= MAX_NESTING:
             self.at -= 1
             inside = self.argument()
             return inside if re.fullmatch(r"\w*", inside) else f"({inside})"

@@ -17,7 +17,7 @@ from .spelling import GREEK
 _ENGLISH = re.compile(
     r"an|as|at|be|by|do|he|if|in|is|it|me|no|of|ok|on|or|so|to|up|us|we|(?-i:my)|and|are|but|for"
     r"|has|not|now|see|use|was|also|both|each|from|gets|have|hence|that|then|therefore|this|thus"
-    r"|which|since|gives|ie|eg|bc|wrt|etc|vs|cf",
+    r"|which|since|gives|ie|eg|bc|nb|wrt|etc|vs|cf",
     re.IGNORECASE,
 )
 _ARTICLES = ("the", "a", "an", "this", "that", "each")
@@ -164,7 +164,12 @@ def _parted(first: Piece, second: Piece) -> bool:
 
 def _formula(run: list[Piece], bracketed: bool) -> Iterator[Formula]:
     # A dash or "=" may lead on to words. After "+" or "*", the formula is not whole without them.
-    while run and (run[-1].is_dash or run[-1].kind == "relation"):
+    while run and (
+        run[-1].is_dash
+        or run[-1].kind == "relation"
+        or run[-1].space == GAP
+        and run[-1].kind == "operator"
+    ):
         run = run[:-1]
     while run and run[0].kind == "operator" and run[0].text not in "-−+":
         run = run[1:]

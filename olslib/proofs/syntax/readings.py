@@ -8,23 +8,25 @@ from dataclasses import replace
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Node
 from .errors import UnsizedIdentity
-from .habits import SUM
+from .habits import SUM, respelled
 from .reader import read_expression
 from .scope import Scope
 from .spelling import plain
 
 
 def readings(text: str, scope: Scope) -> tuple[Node, ...]:
-    """The plain reading first. Raise IllFormed if there is none."""
+    """The likeliest reading first. Raise IllFormed if there is none."""
     try:
         found = [read_expression(text, scope)]
     except UnsizedIdentity:  # tr(I) is n or k
         found = [read_expression(text, replace(scope, traced_size=size)) for size in scope.sizes]
         if not found:
             raise
-    for other in _other_meanings(text, scope):
+    for other in _other_meanings(respelled(text), scope):
         with suppress(IllFormed):
-            found.append(read_expression(other, scope))
+            # Both may be true, and E(Y - b)^2 is far likelier to mean a mean square.
+            is_likelier = other.count("^2)") > text.count("^2)") and "]^" not in text
+            found.insert(0 if is_likelier else len(found), read_expression(other, scope))
     return tuple(dict.fromkeys(found))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement
-from .abbreviations import Abbreviations
+from .abbreviations import MAX_FORMULAS, Abbreviations
 from .errors import MAX_STEPS, MAX_TEXT, Misshapen
 from .keyboard import typed
 from .reader import RELATIONS
@@ -20,7 +20,7 @@ Span = tuple[int, int]
 Readings = tuple[Node, ...]  # each way to read one side, the likeliest first
 
 _STUB = re.compile(
-    r"^\s*(%%proof\b.*|raise NotImplementedError(\(\))?|#* ?YOUR (CODE|ANSWER) HERE"
+    r"^[ \t]*(%%proof\b.*|raise NotImplementedError(\(\))?|#* ?YOUR (CODE|ANSWER) HERE"
     r"|#+ ?(BEGIN|END) SOLUTION|\.\.\.|pass$)",
     re.MULTILINE,
 )
@@ -64,8 +64,8 @@ def read_script(source: str, scope: Scope) -> Script:
 class _Reader:
     def __init__(self, source: str, scope: Scope) -> None:
         self.typed = typed(source)
-        self.text = self.typed.text
-        self.names = Abbreviations(scope, self.text)
+        self.names = Abbreviations(scope, self.typed.text)
+        self.text = self.names.text
         self.formulas = self.names.formulas
         self.sentences = Sentences(self.text, self.formulas)
         self.steps: list[Step] = []
@@ -82,9 +82,10 @@ class _Reader:
                 claimed, self.claimed = self.claimed, self.formulas[lemma].start
                 self.read(lemma)
                 self.claimed = claimed
-            if len(self.steps) > MAX_STEPS:
+            if len(self.steps) > MAX_STEPS or at == MAX_FORMULAS - 1:
                 error = IllFormed(f"A proof may have {MAX_STEPS} steps at most.")
-                self.steps[MAX_STEPS:] = [replace(self.steps[MAX_STEPS], error=error)]
+                span = self.typed.source(self.formulas[at].start, self.formulas[at].end)
+                self.steps[MAX_STEPS:] = [Step(Role(), span=span, error=error)]
                 break
         return Script(self.steps, self.sentences.all, self.text[self.claimed :])
 

@@ -17,7 +17,7 @@ from .judgement import Judgement
 
 _UNFINISHED = 0.8  # the most that a proof earns until it reaches its goal
 _BEGUN = 0.1  # for working on a term of the goal, before any hypothesis is used up
-_TRIED = 0.25  # the least for a proof that does some of the work and then goes wrong
+_TRIED = 0.25  # the least for a proof that has a valid step that does some of the work
 _SLIPPED = 0.35  # and for one that reaches its goal, but for a slip or two
 _FLAWED = 0.8  # the most that it earns when it rests on a step that is not accepted
 _SKIPPED = 0.5  # and when that step asserts what needed working out
@@ -62,7 +62,7 @@ def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
             share = _finished(checker, goal, faults)
         else:
             share = _unfinished(checker, goal, reached)
-        if wrong - paid and _does_some_work(checker, goal):
+        if share and _does_some_work(checker, goal):
             share = max(share, _TRIED)
         if ends and share < 1 and not _has_working(checker, max(ends)):
             share = 0  # the work on an earlier part earns nothing twice
@@ -105,7 +105,7 @@ def _reached(checker: Checker, goal: Statement) -> Result | None:
         if not found and len(results) <= len(tiers[1]):
             usable = _closing_grounds(checker, goal, results)
             found = derived(grounds, goal, usable, latest(results)) if usable else None
-        if found and found[1] and not _is_absurd(checker, found[1]):
+        if found and found[1] and not _is_absurd(checker, latest(results)):
             return resting_on(found[0], max(result.step for result in found[1]), found[1])
     return None
 
@@ -123,7 +123,8 @@ def _is_absurd(checker: Checker, results: list[Result]) -> bool:
     """Anything follows from a claim such as a = a + 1."""
     facts = [result.fact for result in results]
     absurd = Statement(number(0), "=", number(1))
-    return any(r.faults for r in results) and bool(checker.grounds.prove(absurd, [], facts, GLANCE))
+    is_supposed = any(not fact.hypotheses <= checker.grounds.trusted for fact in facts)
+    return is_supposed and bool(checker.grounds.prove(absurd, [], facts, GLANCE))
 
 
 def _closing_grounds(checker: Checker, goal: Statement, results: list[Result]) -> list[Ground]:

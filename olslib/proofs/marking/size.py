@@ -80,6 +80,9 @@ def _states(claim: Statement, goal: Statement, forms: Forms) -> bool:
     sizes = [statement.left.bare.size + statement.right.bare.size for statement in (claim, goal)]
     if claim.left.shape != goal.left.shape or sizes[0] > sizes[1] + 3:
         return False
+    averages = {node for node in claim.walk() if node.op in _AVERAGES}
+    if not averages <= set(goal.walk()):
+        return False
     turned = Statement(claim.right, claim.relation, claim.left)
     return any(forms.same(each.difference, goal.difference) for each in (claim, turned))
 

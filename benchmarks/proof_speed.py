@@ -30,7 +30,6 @@ def slope_bias() -> tuple[str, str, Steps]:
         assume model: Y = phi0 + phi1*X + eps
         assume variation: var(X) > 0
         goal: cov(Y, X)/var(X) = phi1 + cov(eps, X)/var(X)
-        cap: 1
     """
     proof = """
         cov(Y, X)/var(X) = cov(phi0 + phi1*X + eps, X)/var(X)   by model
@@ -89,7 +88,6 @@ def residuals() -> tuple[str, str, Steps]:
         assume estimator: bhat = inv(X'X)*X'y
         assume residuals: uhat = y - X*bhat
         goal: X'uhat = 0
-        cap: 1
     """
     proof = """
         X'uhat = X'(y - X*bhat)             by residuals

@@ -32,8 +32,6 @@ class Verdict:
     status: str
     message: str = ""
     counterexample: Example | None = None
-    citations: tuple[str, ...] = ()
-    remedy: tuple[str, ...] = ()  # citations within the cap that would justify a true step
     fact: Fact | None = None
 
 

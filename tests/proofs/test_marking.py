@@ -87,6 +87,19 @@ def test_a_goal_that_takes_one_rule_still_needs_its_working(proof):
     assert stated.check("inv(A*B)*A = inv(B)*inv(A)*A = inv(B)").complete
 
 
+def test_the_variance_of_uncorrelated_terms_may_be_split_in_one_step():
+    stated = theorem("""
+        random: X, Y, u
+        constants: b
+        assume model: Y = b*X + u
+        assume orthogonal: cov(X, u) = 0
+        goal: var(Y) = b^2*var(X) + var(u)
+    """)
+    proof = "var(Y) = var(bX + u) = var(bX) + var(u){} = b^2 var(X) + var(u)"
+    assert stated.check(proof.format(" as they are uncorrelated\n")).complete
+    assert stated.check(proof.format("")).first_failure.fallacy == "dropped covariance"
+
+
 def test_split_it_says_where():
     (line,) = theorem(THEOREMS["best_predictor"]).check(f"{MSE} = {BEST} + {GAP} by LIE").lines
     assert "first write out the square" in line.message

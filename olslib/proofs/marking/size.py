@@ -71,7 +71,8 @@ def hidden_work(
     if not is_most(hidden):
         return []
     left = grounds.remaining(goal, [*results, fact])
-    left = [g for g in left if g not in (rules.COVARIANCE, rules.KNOWN)]
+    if not any(node.op in _AVERAGES for node in new):  # it has arrived, but for routine rules
+        left = [g for g in left if g not in (rules.COVARIANCE, rules.KNOWN)]
     return hidden if work(left) < _LEFT_OVER * work(total) else []
 
 

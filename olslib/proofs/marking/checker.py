@@ -11,13 +11,12 @@ from itertools import islice, product
 from ..kernel import assume, rules
 from ..kernel.errors import IllFormed
 from ..kernel.tree import Node, Statement
-from ..search import GLANCE, THOROUGH
+from ..search import THOROUGH
 from ..setting import FALSE, ILL_FORMED, UNVERIFIED, VERIFIED, Verdict
 from ..syntax.script import Script, Step
 from ..syntax.shapes import relate
 from .established import Established, Result, derived, latest, resting_on
 from .fallacies import INDEPENDENCE, Fallacy, fallacy_in
-from .forms import Forms
 from .grounds import Ground
 from .judgement import FOLLOWS, STATED, UNJUSTIFIED, Judgement
 from .mentions import Mentions
@@ -103,9 +102,7 @@ class Checker:
             fact = grounds.prove(claim, restated)
             return Judgement(VERIFIED, claim, fact, restated, restates=True)
         own = self.mentions.own(step, claim)
-        algebra = grounds.free | (rules.FREE & own)
-        is_plain = claim.relation != "=" or Forms(algebra).same(claim.left, claim.right)
-        if is_plain and (fact := grounds.prove(claim, algebra, effort=GLANCE)):
+        if fact := grounds.by_algebra(claim, grounds.free | (rules.FREE & own)):
             plain = Judgement(VERIFIED, claim, fact, grounds.used(fact))
             return self._weighed(plain, step, own, self._accepted(step)) if plain.used else plain
         if inherited := self._inherited(claim, step, own):

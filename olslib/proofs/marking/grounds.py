@@ -1,9 +1,12 @@
 """What a step may rest on, and how much work each part of that is."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from ..kernel import Fact, assume, rules
+from ..kernel.errors import Budget, GiveUp
+from ..kernel.facts import checked
 from ..kernel.tree import FLIPPED, MOMENTS, SCALAR, Statement
 from ..search import GLANCE, QUICK, prove
 from ..setting import Setting
@@ -12,6 +15,7 @@ from .forms import Forms
 
 Ground = Statement | str  # one statement of a hypothesis, or the name of a rule
 
+_ALGEBRA_BUDGET = 20_000
 _ROUTINE_RULES = {rules.KNOWN, rules.COVARIANCE, rules.DERIVATIVE, rules.LOGS, rules.LINEARITY}
 _INCLUDES = {
     rules.KNOWN: {rules.LINEARITY},
@@ -112,6 +116,15 @@ class Grounds:
         facts += [fact for statement, fact in self.facts.items() if statement in chosen]
         allowed = self.free | (rules.ALL & chosen) | _included(chosen)
         return prove(claim, facts, allowed, effort, pared=pared)
+
+    def by_algebra(self, claim: Statement, allowed: frozenset[str]) -> Fact | None:
+        """An equation needs no search for this: its two sides have one normal form."""
+        if claim.relation != "=":
+            return self.prove(claim, allowed, effort=GLANCE)
+        with suppress(GiveUp):
+            needs = self.setting.require_defined(claim)
+            return checked(claim, needs, [], allowed, Budget(_ALGEBRA_BUDGET))
+        return None
 
     def used(self, fact: Fact) -> list[Ground]:
         """The grounds that a fact's certificate calls on."""

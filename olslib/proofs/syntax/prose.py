@@ -7,6 +7,7 @@ A word is told from a symbol by its shape and by its neighbours, so words are ne
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from .keyboard import GAP
@@ -49,7 +50,7 @@ class _Place(NamedTuple):
 
 def formulas(text: str, is_known: Callable[[str], bool]) -> list[Formula]:
     """`is_known` says whether a name is made of the theorem's symbols."""
-    found = _Finder(is_known).formulas(pieces_of(text), bracketed=False)
+    found = _Finder(cache(is_known)).formulas(pieces_of(text), bracketed=False)
     return sorted(found, key=lambda formula: formula.start)
 
 

@@ -194,7 +194,7 @@ class Checker:
     def _following(self, found: Judgement) -> Judgement:
         """What rests on a claim that may be false gets no plain tick."""
         assert found.fact
-        is_true = found.fact.hypotheses <= self.grounds.trusted
+        is_true = self.grounds.rests_on_theorem(found.fact)
         return found if is_true else replace(found, status=FOLLOWS)
 
     def _searched(self, claims: list[Statement], step: Step) -> Judgement:

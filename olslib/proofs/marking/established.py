@@ -56,7 +56,7 @@ class Established:
     @property
     def true(self) -> list[Result]:
         """These hold, although a step behind them may have been a leap or lacked its reason."""
-        return [result for result in self.all if result.fact.hypotheses <= self.grounds.trusted]
+        return [result for result in self.all if self.grounds.rests_on_theorem(result.fact)]
 
     def add(self, link: Result, continued: bool, aside: bool) -> None:
         """Keep a claim, and the two ends of its chain. A hypothesis copied out is no result."""

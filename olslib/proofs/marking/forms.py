@@ -20,6 +20,10 @@ class Forms:
             return self.algebra.same(self.algebra.form(left), self.algebra.form(right))
         return False
 
+    def same_gap(self, one: Statement, other: Statement) -> bool:
+        """Whether the two sides of each differ by the same amount."""
+        return one.left.shape == other.left.shape and self.same(one.difference, other.difference)
+
     def factors(self, statement: Statement) -> frozenset | None:
         """What is left when its sides are set against each other, however it is arranged."""
         self.algebra.budget = Budget(_BUDGET)

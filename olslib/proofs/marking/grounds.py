@@ -68,7 +68,7 @@ class Grounds:
         ]
         costless = {fact.statement for fact in self.conditions}
         self.facts = {s: assume(s) for s in self.named if s not in costless}
-        self.trusted = frozenset({*self.named, *setting.statements})
+        self._trusted = frozenset({*self.named, *setting.statements})
         # From the least telling to the most, which is the order in which they are pared away.
         strong = [rules.INSIGHT, rules.CLASSICAL, rules.TOWER]
         others = [rule for rule in (*rules.CITED, *sorted(rules.FREE - free)) if rule not in strong]
@@ -79,6 +79,10 @@ class Grounds:
             self._by_names.setdefault(self._key(statement), []).append(statement)
         self.restated = lru_cache(maxsize=256)(self._restated)
         self._needed: dict[Statement, list[Ground]] = {}
+
+    def rests_on_theorem(self, fact: Fact) -> bool:
+        """Whether it assumes only the theorem's hypotheses, and no claim that may be false."""
+        return fact.hypotheses <= self._trusted
 
     def name(self, ground: Ground) -> str:
         return ground if isinstance(ground, str) else self.named[ground].name

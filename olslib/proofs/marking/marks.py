@@ -66,7 +66,7 @@ def marks(checker: Checker, goals: list[Statement]) -> list[Mark]:
             share = max(share, _TRIED)
         if ends and share < 1 and not _has_working(checker, max(ends)):
             share = 0  # the work on an earlier part earns nothing twice
-        is_proved = is_true and reached and reached.fact.hypotheses <= checker.grounds.trusted
+        is_proved = is_true and reached and checker.grounds.rests_on_theorem(reached.fact)
         share = min(share, _most_after(checker, wrong & faults))
         found.append(Mark(share, reached.fact if reached and is_proved else None))
         paid |= faults
@@ -99,7 +99,7 @@ def _reached(checker: Checker, goal: Statement) -> Result | None:
             return min(stated, key=lambda result: len(result.faults))
         if not grounds.needed(goal):
             continue
-        ends = [result for result in results if _joins(forms, result.fact.statement, goal)][-1:]
+        ends = [result for result in results if forms.same_gap(result.fact.statement, goal)][-1:]
         found = derived(grounds, goal, [], ends) if ends else None
         found = found or derived(grounds, goal, written, latest(results))
         if not found and len(results) <= len(tiers[1]):
@@ -115,15 +115,11 @@ def _last(checker: Checker) -> int:
     return max((checker.steps[at].role.sentence for at in checker.judgements), default=0)
 
 
-def _joins(forms: Forms, result: Statement, goal: Statement) -> bool:
-    return result.left.shape == goal.left.shape and forms.same(result.difference, goal.difference)
-
-
 def _is_absurd(checker: Checker, results: list[Result]) -> bool:
     """Anything follows from a claim such as a = a + 1."""
     facts = [result.fact for result in results]
     absurd = Statement(number(0), "=", number(1))
-    is_supposed = any(not fact.hypotheses <= checker.grounds.trusted for fact in facts)
+    is_supposed = not all(map(checker.grounds.rests_on_theorem, facts))
     return is_supposed and bool(checker.grounds.prove(absurd, [], facts, GLANCE))
 
 

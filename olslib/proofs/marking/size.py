@@ -79,13 +79,13 @@ def hidden_work(
 def _states(claim: Statement, goal: Statement, forms: Forms) -> bool:
     """Whether the claim is the goal, with no working written into it."""
     sizes = [statement.left.bare.size + statement.right.bare.size for statement in (claim, goal)]
-    if claim.left.shape != goal.left.shape or sizes[0] > sizes[1] + 3:
+    if sizes[0] > sizes[1] + 3:
         return False
     averages = {node for node in claim.walk() if node.op in _AVERAGES}
     if not averages <= set(goal.walk()):
         return False
     turned = Statement(claim.right, claim.relation, claim.left)
-    return any(forms.same(each.difference, goal.difference) for each in (claim, turned))
+    return any(forms.same_gap(each, goal) for each in (claim, turned))
 
 
 def _is_square(node: Node) -> bool:
